@@ -17,19 +17,19 @@ from seobandit.sheets.table import same_name
 from seobandit.stats.beliefs import Beliefs
 from seobandit.store.tests import Ending, Figures, State, VariantFigures
 
-Row = TypeVar("Row", Day, FigureRow)
+FileRow = TypeVar("FileRow", Day, FigureRow)
 
 
 @dataclass(frozen=True)
-class LabelledRows(Generic[Row]):
+class LabelledRows(Generic[FileRow]):
     name: str
     labels: list[str]  # as first typed; the original's is first
-    rows: list[Row]
+    rows: list[FileRow]
     variants: list[int]  # each row's, or NOBODY
 
 
-def split_by_page(rows: Iterable[Row], name_without_page: str) -> list[LabelledRows[Row]]:
-    pages: dict[str, list[Row]] = defaultdict(list)
+def split_by_page(rows: Iterable[FileRow], name_without_page: str) -> list[LabelledRows[FileRow]]:
+    pages: dict[str, list[FileRow]] = defaultdict(list)
     for row in rows:
         pages[row.page].append(row)
     if "" in pages and len(pages) > 1:
@@ -37,7 +37,7 @@ def split_by_page(rows: Iterable[Row], name_without_page: str) -> list[LabelledR
     return [_record(page or name_without_page, rows) for page, rows in pages.items()]
 
 
-def _record(name: str, rows: list[Row]) -> LabelledRows[Row]:
+def _record(name: str, rows: list[FileRow]) -> LabelledRows[FileRow]:
     spellings: dict[str, str] = {}
     for label in dict.fromkeys(row.variant for row in rows if row.variant):
         spellings.setdefault(same_name(label), label)
@@ -50,7 +50,7 @@ def _record(name: str, rows: list[Row]) -> LabelledRows[Row]:
 
 
 def standing_of(
-    record: LabelledRows[Row],
+    record: LabelledRows[FileRow],
     variants: list[VariantStanding],
     leader: int,
     days: int,

@@ -54,7 +54,7 @@ def analyze(
     from seobandit.analysis.analyze import Question, add_chances_above, analyze_file, analyze_page
     from seobandit.analysis.changeovers import read_changes
     from seobandit.analysis.explanations import sources_of_lifts
-    from seobandit.analysis.report import write_analysis
+    from seobandit.analysis.html_report import write_analysis
     from seobandit.cli.standings import print_standings
     from seobandit.reports.standing import as_json
 

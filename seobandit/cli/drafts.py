@@ -38,7 +38,7 @@ def drafts(out: Path | None, site: str | None) -> None:
       seobandit drafts --out preview.html
     """
     from seobandit.advice.sheet import check_destination
-    from seobandit.drafting import files
+    from seobandit.drafting import output
     from seobandit.experiments.approve import read_reasons, read_waiting
 
     waiting = read_waiting(loaded := settings(), site)
@@ -51,14 +51,14 @@ def drafts(out: Path | None, site: str | None) -> None:
     elif not out:
         lines = [line for proposal in proposals for line in _shown(proposal, proposal.name)]
         finish([*lines, READ_THEM, "Then run `seobandit approve NAME` or `seobandit reject NAME`."], [])
-    elif files.is_preview(out):
+    elif output.is_preview(out):
         if len({one.site.property for one in waiting}) > 1:
-            raise UserError(files.ONE_CLIENT)
-        files.write_preview(out, loaded, waiting[0].site, proposals)
+            raise UserError(output.ONE_CLIENT)
+        output.write_preview(out, loaded, waiting[0].site, proposals)
         say(f"Wrote a preview of {count(len(proposals), 'test')} to {out}.")
     else:
         check_destination(out)
-        files.write_proposals(out, proposals)
+        output.write_proposals(out, proposals)
         say(f"Wrote the drafts of {count(len(proposals), 'test')} to {out}. {READ_THEM}")
         say(f"Type yes under “approved” beside each page to test, and run: {command_line('add', '--from', str(out))}")
 

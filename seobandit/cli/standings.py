@@ -4,9 +4,9 @@ from collections.abc import Iterable, Sequence
 
 from seobandit.cli.common import print_table, say
 from seobandit.reports import for_the_team, sentences
-from seobandit.reports.ideas import TriedIdea, tried_ideas
 from seobandit.reports.names import with_round
 from seobandit.reports.standing import Clicks, Standing, VariantStanding
+from seobandit.reports.tried_ideas import TriedIdea, tried_ideas
 from seobandit.store.learned import worth_of
 from seobandit.store.sites import Site
 from seobandit.store.tests import Ending, State

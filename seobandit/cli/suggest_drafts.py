@@ -19,15 +19,15 @@ READ_THEM = "Drafts are checked for numbers, prices and addresses, but their wor
 def suggest_drafts(request: "AdviceRequest", site: str | None, out: Path | None) -> None:
     from seobandit.advice.sheet import check_destination
     from seobandit.advice.suggest import sites_for, suggest
-    from seobandit.drafting import files
+    from seobandit.drafting import output
     from seobandit.drafting.first_round import draft_sites
     from seobandit.drafting.writer import writer_for
 
     loaded, out = settings(), out or USUAL_SHEET
     chosen = sites_for(loaded, site, request)
-    if files.is_preview(out) and len(chosen) > 1:
-        raise UserError(files.ONE_CLIENT)
-    sheet = files.sheet_beside(out) if files.is_preview(out) else out
+    if output.is_preview(out) and len(chosen) > 1:
+        raise UserError(output.ONE_CLIENT)
+    sheet = output.sheet_beside(out) if output.is_preview(out) else out
     check_destination(sheet)
     writer = writer_for(loaded, chosen)
 
@@ -35,9 +35,9 @@ def suggest_drafts(request: "AdviceRequest", site: str | None, out: Path | None)
     sites = draft_sites(loaded, advice.sites, writer, say)
     lines = [line for own in sites for line in _account(own, has_model=bool(loaded.drafting))]
     if any(own.advice.pages for own in sites):
-        files.write_drafted_sheet(sheet, sites)
-        if files.is_preview(out):
-            files.write_preview(out, loaded, chosen[0], sites[0].proposals)
+        output.write_drafted_sheet(sheet, sites)
+        if output.is_preview(out):
+            output.write_preview(out, loaded, chosen[0], sites[0].proposals)
             lines.append(f"Wrote a preview for the client to {out}.")
         lines += [
             f"Wrote the drafts to {sheet}.",
@@ -47,7 +47,7 @@ def suggest_drafts(request: "AdviceRequest", site: str | None, out: Path | None)
         ]
     if prompts := [prompt for own in sites for prompt in own.prompts]:
         lines += [
-            f"\nOr have a chat assistant write them: paste {files.write_prompts(sheet, prompts)} into it.",
+            f"\nOr have a chat assistant write them: paste {output.write_prompts(sheet, prompts)} into it.",
             "Save its answer as answer.txt, and read it with: seobandit add --from answer.txt --dry-run",
         ]
     unanswered = [

@@ -9,12 +9,12 @@ from seobandit.basics import clock
 from seobandit.core.work import Work
 from seobandit.daily.freeze import LEAST_LEAD_DAYS
 from seobandit.drafting.drafter import needs_no_approval
-from seobandit.drafting.earlier_tests import read_history
+from seobandit.drafting.earlier_tests import read_earlier_tests
 from seobandit.drafting.next_round import draft_next_rounds
 from seobandit.drafting.offers import close, notice_keys, offers_of, pages_in, proposal_of, waiting_offers
 from seobandit.drafting.proposal import DraftedPage, Proposal
 from seobandit.drafting.prospects import prospects_of
-from seobandit.drafting.start import start_offers
+from seobandit.drafting.start_offers import start_offers
 from seobandit.drafting.writer import OpenWriter
 from seobandit.store.journal import Notice
 from seobandit.store.offers import Fate, Offer
@@ -53,7 +53,7 @@ def _automatic(work: Work, offers: Sequence[Offer]) -> list[Offer]:
         return []
     if work.site.paused_at or not work.settings.email:
         return []
-    history = read_history(work.session, work.site.property, "description")
+    history = read_earlier_tests(work.session, work.site.property, "description")
 
     def is_automatic(proposal: Proposal) -> bool:
         drafts = [draft for page in proposal.pages for draft in page.drafts]

@@ -12,9 +12,9 @@ from urllib.parse import urlsplit
 from seobandit.advice.flaws import UNSPACED, dropped_words, title_cut_off, without_case_or_accents
 from seobandit.drafting.amounts import amounts, numbers
 from seobandit.drafting.brief import Brief
-from seobandit.drafting.draft import Draft, Source
 from seobandit.drafting.passages import sentences
 from seobandit.drafting.phrasebooks import language_of
+from seobandit.drafting.proposal import Draft, DraftSource
 from seobandit.pages.text import plain
 from seobandit.pages.width import DESKTOP_PIXELS, pixel_width
 from seobandit.settings.model import SnippetField
@@ -45,7 +45,7 @@ class Checks:
     def objection(self, draft: Draft) -> str | None:
         """Completes "dropped because it ..."."""
         if not draft.text:
-            return "is empty" if self.field == "title" or draft.source == Source.MODEL else None
+            return "is empty" if self.field == "title" or draft.source == DraftSource.MODEL else None
         return self._bad_form(draft.text) or self._bad_words(draft) or self._unsupported(draft)
 
     def _bad_form(self, text: str) -> str | None:
@@ -63,13 +63,19 @@ class Checks:
             return "has a forbidden word"
         if self.field == "title" and dropped_words(draft.text, self.brief.title, self.brief.queries):
             return "drops words that the page ranks for"
-        if self.field == "description" and draft.source == Source.MODEL and self._is_in_another_language(draft.text):
+        if (
+            self.field == "description"
+            and draft.source == DraftSource.MODEL
+            and self._is_in_another_language(draft.text)
+        ):
             return "is not in the page's language"
         return None
 
     def _unsupported(self, draft: Draft) -> str | None:
         """What the user typed into a pattern needs no support from the page."""
-        if draft.source == Source.PAGE and not all(sentence in self._page_text for sentence in sentences(draft.text)):
+        if draft.source == DraftSource.PAGE and not all(
+            sentence in self._page_text for sentence in sentences(draft.text)
+        ):
             return "quotes words that the page no longer has"
         if not self._supports(draft, amounts):
             return "has a price that the page does not show"

@@ -8,13 +8,12 @@ from seobandit.advice.brand import brand_pattern
 from seobandit.basics.errors import ServiceError, UserError
 from seobandit.drafting.brief import Brief
 from seobandit.drafting.checks import Checks, sameness
-from seobandit.drafting.draft import Draft, Source
-from seobandit.drafting.earlier_tests import History
-from seobandit.drafting.ideas import Idea, ideas_of, thompson_order
+from seobandit.drafting.earlier_tests import EarlierTests
+from seobandit.drafting.ideas import Idea, available_ideas, thompson_order
 from seobandit.drafting.own_descriptions import own_descriptions
 from seobandit.drafting.own_titles import own_titles
 from seobandit.drafting.passages import last_sentence
-from seobandit.drafting.proposal import DraftedPage, Proposal
+from seobandit.drafting.proposal import Draft, DraftedPage, DraftSource, Proposal
 from seobandit.drafting.writer import USED_UP, Writer
 from seobandit.settings.model import SiteSettings, SnippetField
 from seobandit.sheets.filling import fill
@@ -50,33 +49,33 @@ class Losses:
     failures: Counter[str] = field(default_factory=Counter)  # pages for which the model gave nothing, by cause
 
 
-def needs_no_approval(draft: Draft, history: History) -> bool:
+def needs_no_approval(draft: Draft, earlier: EarlierTests) -> bool:
     """Of a description. A built-in phrase counts as approved once one of the site's challengers has ended with it."""
-    if draft.source == Source.PHRASE:
-        return last_sentence(draft.text) in history.endings
-    return draft.source in (Source.PAGE, Source.PATTERN)
+    if draft.source == DraftSource.PHRASE:
+        return last_sentence(draft.text) in earlier.endings
+    return draft.source in (DraftSource.PAGE, DraftSource.PATTERN)
 
 
 class Drafter:
     """For one field of one site."""
 
     def __init__(
-        self, site: SiteSettings, field: SnippetField, history: History, used: Iterable[str], writer: Writer | None
+        self, site: SiteSettings, field: SnippetField, earlier: EarlierTests, used: Iterable[str], writer: Writer | None
     ) -> None:
         """`used` holds more texts that must not be repeated, beside those that the site has tested."""
-        self.site, self.field, self.history = site, field, history
-        self.ideas = ideas_of(site, field, history.proved_patterns)
+        self.site, self.field, self.earlier = site, field, earlier
+        self.ideas = available_ideas(site, field, earlier.proved_patterns)
         self.losses = Losses()
         self.writer = writer if site.drafting else None
-        self._used = set(map(sameness, [*used, *history.originals, *history.challengers]))
+        self._used = set(map(sameness, [*used, *earlier.originals, *earlier.challengers]))
 
     def ideas_for(self, assignment: Assignment) -> list[Idea]:
         """In the order in which to try them."""
         urls = [brief.url for brief in assignment.briefs]
-        tried, only = self.history.ideas_tried_on(urls), assignment.only_ideas
+        tried, only = self.earlier.ideas_tried_on(urls), assignment.only_ideas
         open_to_it = [idea for idea in self.ideas if idea.name not in tried and (only is None or idea.name in only)]
         suitable = [idea for idea in open_to_it if all(map(idea.suits, urls))]
-        return thompson_order(suitable, self.history.prior, f"{assignment.name} {len(tried)}")
+        return thompson_order(suitable, self.earlier.prior, f"{assignment.name} {len(tried)}")
 
     def ideas_for_a_model(self, assignment: Assignment) -> list[Idea]:
         return [idea for idea in self.ideas_for(assignment) if idea.instruction]
@@ -89,7 +88,7 @@ class Drafter:
         on_offer = {brief.url: self._sound_drafts(brief, ideas, for_the_model) for brief in assignment.briefs}
         if assignment.unattended:
             on_offer = {
-                url: [one for one in own if needs_no_approval(one, self.history)] for url, own in on_offer.items()
+                url: [one for one in own if needs_no_approval(one, self.earlier)] for url, own in on_offer.items()
             }
         chosen: list[dict[str, Draft]] = []
         for idea in ideas:
@@ -165,4 +164,4 @@ class Drafter:
             except UserError as error:
                 self.losses.dropped[f"could not be filled from the pattern of “{idea.name}”. {error}".rstrip(".")] += 1
             else:
-                yield Draft(idea.name, getattr(filled, self.field), Source.PATTERN, idea.pattern)
+                yield Draft(idea.name, getattr(filled, self.field), DraftSource.PATTERN, idea.pattern)

@@ -25,7 +25,7 @@ from seobandit.store.tests import Ending, Member, Test, Variant
 
 
 @dataclass(frozen=True)
-class History:
+class EarlierTests:
     """Of one field."""
 
     prior: Prior
@@ -42,11 +42,11 @@ class History:
         return {idea for url in urls for idea in self.ideas_by_page.get(page_key(url), ())}
 
 
-def read_history(session: Session, site_property: str, field: SnippetField) -> History:
+def read_earlier_tests(session: Session, site_property: str, field: SnippetField) -> EarlierTests:
     titles = field == "title"
     site = session.scalar(select(Site).filter_by(property=site_property))
     if not site:
-        return History(Prior.at_first(titles))
+        return EarlierTests(Prior.at_first(titles))
     prior = prior_of(site, titles)
     column = Text.title if titles else Text.description
     of_site = select(Text.variant, column).join(Member).join(Test).where(Test.site_id == site.id)
@@ -62,7 +62,7 @@ def read_history(session: Session, site_property: str, field: SnippetField) -> H
         if idea and idea in proved and variant.pattern and not sets_both_fields:
             pages_by_pattern[idea, variant.pattern].append(key)
     most_used_last = sorted(pages_by_pattern.items(), key=lambda item: (len(item[1]), item[0]))
-    return History(
+    return EarlierTests(
         prior,
         originals={text for variant, text in texts if variant == ORIGINAL},
         challengers={text for variant, text in texts if variant != ORIGINAL},

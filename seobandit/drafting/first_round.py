@@ -7,7 +7,7 @@ from seobandit.advice.suggest import SiteAdvice
 from seobandit.basics.progress import track
 from seobandit.drafting.brief import read_briefs
 from seobandit.drafting.drafter import Assignment, Drafter, Losses
-from seobandit.drafting.earlier_tests import History, read_history
+from seobandit.drafting.earlier_tests import EarlierTests, read_earlier_tests
 from seobandit.drafting.prompts import ChatPage, chat_prompts
 from seobandit.drafting.proposal import Proposal
 from seobandit.drafting.writer import Writer
@@ -28,12 +28,12 @@ def draft_sites(
     settings: Settings, sites: Sequence[SiteAdvice], writer: Writer | None, announce: Callable[[str], None]
 ) -> list[SiteDrafts]:
     with open_database(settings, create=False) as database, database.session() as session:
-        histories = [read_history(session, advice.site.property, advice.field) for advice in sites]
+        earlier_tests = [read_earlier_tests(session, advice.site.property, advice.field) for advice in sites]
     assignments = [_assignments(advice) for advice in sites]
     allowed = [one for advice, own in zip(sites, assignments, strict=True) if advice.site.drafting for one in own]
     if writer and allowed:
         announce(writer.statement(sum(len(one.briefs) for one in allowed)))
-    return [_draft_site(*each, writer) for each in zip(sites, histories, assignments, strict=True)]
+    return [_draft_site(*each, writer) for each in zip(sites, earlier_tests, assignments, strict=True)]
 
 
 def _assignments(advice: SiteAdvice) -> list[Assignment]:
@@ -48,10 +48,10 @@ def _assignments(advice: SiteAdvice) -> list[Assignment]:
 
 
 def _draft_site(
-    advice: SiteAdvice, history: History, assignments: list[Assignment], writer: Writer | None
+    advice: SiteAdvice, earlier: EarlierTests, assignments: list[Assignment], writer: Writer | None
 ) -> SiteDrafts:
     live = [page.current(advice.field) for page in [*advice.pages, *advice.members.values()]]
-    drafter = Drafter(advice.site, advice.field, history, live, writer)
+    drafter = Drafter(advice.site, advice.field, earlier, live, writer)
     drafted = [drafter.draft(one) for one in track(assignments, "Drafting", len(assignments))]
     proposals = [proposal for proposal in drafted if proposal.pages]
     for_chat = [

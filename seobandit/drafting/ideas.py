@@ -54,7 +54,7 @@ class Idea:
         return unquote(urlsplit(url).path).startswith(unquote(self.pages))
 
 
-def ideas_of(site: SiteSettings, field: SnippetField, proved_patterns: Sequence[Idea] = ()) -> list[Idea]:
+def available_ideas(site: SiteSettings, field: SnippetField, proved_patterns: Sequence[Idea] = ()) -> list[Idea]:
     """The user's own idea replaces a built-in one of the same name."""
     built_in = [Idea(name, instruction, is_built_in=True) for name, instruction in CATALOGUE[field].items()]
     own = [Idea(idea.name, idea.instruction, idea.pattern, idea.pages) for idea in site.ideas if idea.field == field]

@@ -17,7 +17,7 @@ from seobandit.core.target import has_left
 from seobandit.core.work import Work
 from seobandit.drafting.brief import read_briefs
 from seobandit.drafting.drafter import Assignment, Drafter
-from seobandit.drafting.earlier_tests import proved_ideas, read_history, rounds_up_to
+from seobandit.drafting.earlier_tests import proved_ideas, read_earlier_tests, rounds_up_to
 from seobandit.drafting.offers import add_offer, offers_of, proposal_of
 from seobandit.drafting.proposal import Proposal
 from seobandit.drafting.prospects import Prospects, prospects_of
@@ -54,10 +54,10 @@ def draft_next_rounds(work: Work, field: SnippetField, open_writer: OpenWriter) 
     openings = [*_after_finished_tests(work, field, names), *_on_untested_pages(work, field, names)]
     if not openings:
         return
-    history = read_history(work.session, work.site.property, field)
+    earlier = read_earlier_tests(work.session, work.site.property, field)
     standing = offers_of(work.session, work.site.property, Fate.WAITING, Fate.REJECTED)
     used = [draft.text for offer in standing for page in proposal_of(offer).pages for draft in page.drafts]
-    drafter = Drafter(work.site_settings, field, history, used, _writer(work, open_writer))
+    drafter = Drafter(work.site_settings, field, earlier, used, _writer(work, open_writer))
 
     prospects = [prospects_of(work, field, opening.follows, opening.clicks_a_day) for opening in openings]
     ideas = [_gainful_ideas(drafter, *pair) for pair in zip(openings, prospects, strict=True)]
@@ -87,7 +87,7 @@ def _writer(work: Work, open_writer: OpenWriter) -> Writer | None:
 
 
 def _gainful_ideas(drafter: Drafter, opening: Opening, prospects: Prospects) -> set[str]:
-    names = {idea.name for idea in drafter.ideas} - drafter.history.ideas_tried_on(opening.urls)
+    names = {idea.name for idea in drafter.ideas} - drafter.earlier.ideas_tried_on(opening.urls)
     if opening.only_ideas is not None:
         names &= set(opening.only_ideas)
     return {name for name in names if prospects.would_gain([name])}

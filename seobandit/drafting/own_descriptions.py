@@ -5,7 +5,6 @@ from collections.abc import Iterator
 
 from seobandit.advice.flaws import key_words, missing_words
 from seobandit.drafting.brief import Brief
-from seobandit.drafting.draft import Draft, Source
 from seobandit.drafting.passages import (
     LEAST_PASSAGE_PIXELS,
     Passage,
@@ -16,6 +15,7 @@ from seobandit.drafting.passages import (
     passages,
 )
 from seobandit.drafting.phrasebooks import Phrasebook
+from seobandit.drafting.proposal import Draft, DraftSource
 from seobandit.pages.width import DESKTOP_PIXELS, MOBILE_PIXELS, pixel_width
 
 OPENING_PARAGRAPHS = 2  # later ones go into detail
@@ -38,12 +38,12 @@ def own_descriptions(brief: Brief) -> Iterator[Draft]:
         "shorter": _shortened(brief),
     }
     for idea, texts in own_words.items():
-        yield from (Draft(idea, text, Source.PAGE) for text in texts)
+        yield from (Draft(idea, text, DraftSource.PAGE) for text in texts)
     for idea, phrase in _phrases(brief).items():
         for text in (brief.description, *openings):
             yield from _with_phrase(idea, text, phrase)
     if brief.description and on_topic:  # Google has good sentences to choose from
-        yield Draft("none", "", Source.PHRASE)
+        yield Draft("none", "", DraftSource.PHRASE)
 
 
 def _passages_on_topic(brief: Brief) -> list[Passage]:
@@ -125,4 +125,4 @@ def _offer(lines: list[str], book: Phrasebook) -> str | None:
 def _with_phrase(idea: str, text: str, phrase: str) -> Iterator[Draft]:
     start = leading_sentences(text, DESKTOP_PIXELS - pixel_width(f" {phrase}"))
     if pixel_width(start) >= LEAST_PASSAGE_PIXELS / 2 and not goes_stale(start):
-        yield Draft(idea, joined(start, phrase), Source.PHRASE)
+        yield Draft(idea, joined(start, phrase), DraftSource.PHRASE)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from seobandit.advice.brand import brand_pattern
 from seobandit.advice.flaws import key_words, missing_words, title_cut_off
 from seobandit.drafting.brief import Brief
-from seobandit.drafting.draft import Draft, Source
+from seobandit.drafting.proposal import Draft, DraftSource
 
 PART_BREAK = re.compile(r" [|–—·•-] ")
 NO_TITLE = re.compile(r'[“"„«]|[:,.…]$')  # "Results for “socks”", or a heading that runs on
@@ -26,9 +26,9 @@ def own_titles(brief: Brief) -> Iterator[Draft]:
     }
     for idea, new_name in names.items():
         if new_name:
-            yield Draft(idea, new_name + suffix, Source.PHRASE)
+            yield Draft(idea, new_name + suffix, DraftSource.PHRASE)
     if _can_drop_brand(brief, suffix) and _says_enough(name):
-        yield Draft("no brand", name, Source.PHRASE)
+        yield Draft("no brand", name, DraftSource.PHRASE)
 
 
 def _can_drop_brand(brief: Brief, suffix: str) -> bool:

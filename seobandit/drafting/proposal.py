@@ -1,11 +1,28 @@
-"""The drafts of one test, as a person is shown them."""
+"""Drafts, and the test that they make up, as a person is shown them."""
 
 from collections.abc import Container
 from dataclasses import dataclass, replace
+from enum import StrEnum, auto
 
-from seobandit.drafting.draft import Draft
 from seobandit.pages.width import pixel_width, title_width
 from seobandit.settings.model import SnippetField
+
+
+class DraftSource(StrEnum):
+    PAGE = auto()  # whole sentences of the page, unchanged
+    PHRASE = auto()  # put together by a built-in rule
+    PATTERN = auto()  # the user's pattern, filled in
+    MODEL = auto()
+
+
+@dataclass(frozen=True)
+class Draft:
+    """A proposed challenger that nobody has approved."""
+
+    idea: str
+    text: str  # "" is no description
+    source: DraftSource
+    pattern: str = ""
 
 
 @dataclass(frozen=True)

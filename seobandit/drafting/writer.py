@@ -10,12 +10,12 @@ from urllib.parse import urlsplit
 from seobandit.basics.errors import ServiceError, UserError
 from seobandit.basics.loopback import is_loopback
 from seobandit.drafting.brief import Brief
-from seobandit.drafting.draft import Draft, Source
 from seobandit.drafting.ideas import Idea
 from seobandit.drafting.prompts import answer_keys, page_prompt, rules
+from seobandit.drafting.proposal import Draft, DraftSource
 from seobandit.pages.text import tidy
-from seobandit.settings.base import secret
 from seobandit.settings.model import DraftingSettings, Settings, SiteSettings, SnippetField
+from seobandit.settings.secrets import secret
 from seobandit.words.wording import count
 
 SECONDS_AN_ANSWER = 180  # a local model on a laptop is slow
@@ -91,7 +91,7 @@ class Writer:
         answer = self._ask(rules(brief.site, field), page_prompt(brief, field, ideas), keys)
         texts = _texts(_content(answer), keys)
         idea_of = dict(zip(keys, ideas, strict=True))
-        return [Draft(idea_of[key].name, text, Source.MODEL) for key, text in texts.items()]
+        return [Draft(idea_of[key].name, text, DraftSource.MODEL) for key, text in texts.items()]
 
     def _ask(self, system: str, user: str, keys: list[str], may_wait: bool = True) -> str:
         import openai

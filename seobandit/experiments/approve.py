@@ -7,7 +7,7 @@ from seobandit.basics.errors import ServiceError, UserError
 from seobandit.core.work import Connections, Work
 from seobandit.drafting.offers import close, proposal_of, waiting_offers
 from seobandit.drafting.proposal import Proposal
-from seobandit.drafting.start import start_offers
+from seobandit.drafting.start_offers import start_offers
 from seobandit.drafting.without_round import without_a_round
 from seobandit.settings.model import Settings, SiteSettings
 from seobandit.store.database import open_database

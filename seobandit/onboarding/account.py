@@ -17,9 +17,9 @@ from seobandit.words.wording import long_date
 
 TOKEN_NAME = "google-token.json"
 LARGEST_FILE = 100_000  # bytes; Google's are under 3,000
-PATIENCE_SECONDS = 30
+GOOGLE_SECONDS = 30
 
-Kind = Literal["key", "token", "client"]
+FileKind = Literal["key", "token", "client"]
 
 
 def contents(path: Path) -> dict[str, Any]:
@@ -30,13 +30,18 @@ def contents(path: Path) -> dict[str, Any]:
     return found if isinstance(found, dict) else {}
 
 
-def kind_of(path: Path) -> Kind | None:
-    marks: dict[str, Kind] = {"private_key": "key", "refresh_token": "token", "installed": "client", "web": "client"}
+def kind_of(path: Path) -> FileKind | None:
+    marks: dict[str, FileKind] = {
+        "private_key": "key",
+        "refresh_token": "token",
+        "installed": "client",
+        "web": "client",
+    }
     found = contents(path)
     return next((kind for mark, kind in marks.items() if mark in found), None)
 
 
-def files_in(folder: Path, *kinds: Kind) -> list[Path]:
+def files_in(folder: Path, *kinds: FileKind) -> list[Path]:
     return [path for path in sorted(folder.glob("*.json")) if kind_of(path) in kinds]
 
 
@@ -62,10 +67,10 @@ def visible_properties(console: SearchConsole) -> list[str]:
 
     threading.Thread(target=ask, daemon=True).start()
     try:
-        return answer.result(PATIENCE_SECONDS)
+        return answer.result(GOOGLE_SECONDS)
     except TimeoutError:
         raise Unavailable(
-            f"Google did not answer in {PATIENCE_SECONDS} seconds. Check the network; behind a proxy, set HTTPS_PROXY."
+            f"Google did not answer in {GOOGLE_SECONDS} seconds. Check the network; behind a proxy, set HTTPS_PROXY."
         ) from None
 
 

@@ -29,14 +29,14 @@ from seobandit.words.wording import count, long_date
 CHECKED_DAYS = 28
 SAMPLE_PAGES = 3
 
-State = Literal["ok", "warning", "skipped", "FAILED"]
-Result = tuple[State, str]
+Grade = Literal["ok", "warning", "skipped", "FAILED"]
+Graded = tuple[Grade, str]
 
 
 @dataclass(frozen=True)
 class Finding:
     link: str
-    state: State
+    state: Grade
     words: str
     exit_code: int = 0
     site: str = ""
@@ -61,14 +61,14 @@ def examine(config: Path, site: str | None, send_email: bool) -> Iterator[Findin
             yield _tried(link, check, each.property)
 
 
-def _tried(link: str, check: Callable[[], Result], site: str = "") -> Finding:
+def _tried(link: str, check: Callable[[], Graded], site: str = "") -> Finding:
     try:
         return Finding(link, *check(), site=site)
     except Exception as error:  # whatever broke here, the other links are still worth trying
         return Finding(link, "FAILED", in_words(error), 2 if isinstance(error, UserError) else 1, site)
 
 
-def _email(settings: Settings, send: bool) -> Result:
+def _email(settings: Settings, send: bool) -> Graded:
     if not settings.email:
         if send:
             raise UserError("There is nowhere to send a test email. Add an [email] section to the settings.")
@@ -84,7 +84,7 @@ def _email(settings: Settings, send: bool) -> Result:
     return "ok", f"{settings.email.host} {did}. To try delivery too, add --send-test-email."
 
 
-def _schedule(config: Path) -> Result:
+def _schedule(config: Path) -> Graded:
     if is_installed(config):
         return "ok", f"{own_scheduler().title} starts a run every day, which is recorded in {log_file(config)}."
     return "warning", (
@@ -93,7 +93,7 @@ def _schedule(config: Path) -> Result:
     )
 
 
-def _drafting(settings: Settings) -> Result:
+def _drafting(settings: Settings) -> Graded:
     if not settings.drafting:
         return "warning", "A site has `drafting = true`, but there is no [drafting] section to name a model."
     writer = Writer(settings.drafting)
@@ -118,7 +118,7 @@ class _SiteChecks:
         self.urls = [property_url(site.property).rstrip("/") + "/"]  # until Google names busier ones
         self.healthy_url: str | None = None
 
-    def in_turn(self) -> list[tuple[str, Callable[[], Result]]]:
+    def in_turn(self) -> list[tuple[str, Callable[[], Graded]]]:
         return [
             ("Google", self._google),
             ("Property", self._property),
@@ -127,7 +127,7 @@ class _SiteChecks:
             ("Publisher", self._publisher),
         ]
 
-    def _google(self) -> Result:
+    def _google(self) -> Graded:
         if self.credentials not in self.accounts:  # an agency's sites share one, and so wait for it once
             try:
                 self.accounts[self.credentials] = self._sign_in()
@@ -149,7 +149,7 @@ class _SiteChecks:
         console = account.open_console(self.credentials, self.settings.google.api_endpoint)
         return _Account(console, account.visible_properties(console))
 
-    def _property(self) -> Result:
+    def _property(self) -> Graded:
         name, found = self.site.property, self.accounts.get(self.credentials)
         if not isinstance(found, _Account):
             return "skipped", "It needs Google."
@@ -165,7 +165,7 @@ class _SiteChecks:
         self.urls = busiest[:SAMPLE_PAGES] or self.urls
         return "ok", "Its clicks and impressions can be read."
 
-    def _inspection(self) -> Result:
+    def _inspection(self) -> Graded:
         if not self.console:
             return "skipped", "It needs the property."
         if not self.settings.google.inspections_a_day:
@@ -178,7 +178,7 @@ class _SiteChecks:
             return "ok", f"It works, though Google knows of no crawl of {url}."
         return "ok", f"Google last crawled {url} on {long_date(found.last_crawl.date())}."
 
-    def _page(self) -> Result:
+    def _page(self) -> Graded:
         pages = fetch_pages(self.urls, self.site.request_headers())
         problems: dict[type, str] = {}
         for url, page in pages.items():
@@ -190,7 +190,7 @@ class _SiteChecks:
             raise ServiceError(f"{problems[Unknown]} Check that this computer can open the site's public pages.")
         return "warning", f"The site answers, but {problems[Broken]}, so that page cannot be tested."
 
-    def _publisher(self) -> Result:
+    def _publisher(self) -> Graded:
         kind = self.site.publisher.kind
         if kind == "manual":
             return "ok", "manual: you paste each text, so no access is needed."

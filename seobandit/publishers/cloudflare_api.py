@@ -5,8 +5,8 @@ from typing import Any
 
 from seobandit.basics.errors import ServiceError
 from seobandit.publishers.api import Api
-from seobandit.settings.base import secret
 from seobandit.settings.publishers import CloudflareSettings
+from seobandit.settings.secrets import secret
 
 
 class Refused(ServiceError):

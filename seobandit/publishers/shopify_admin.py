@@ -5,8 +5,8 @@ from typing import Any
 
 from seobandit.basics.errors import ServiceError
 from seobandit.publishers import api
-from seobandit.settings.base import secret
 from seobandit.settings.publishers import ShopifySettings
+from seobandit.settings.secrets import secret
 
 VERSION = "2026-10"
 SCOPES_FIX = (

@@ -14,8 +14,8 @@ from seobandit.publishers.api import Answer, Api
 from seobandit.publishers.overrides import COMPANION_VERSION, OverridePublisher
 from seobandit.publishers.protocol import Change, Edited, Failed, Paste, Stored
 from seobandit.publishers.wordpress_permanent import Move
-from seobandit.settings.base import secret
 from seobandit.settings.publishers import WordPressSettings
+from seobandit.settings.secrets import secret
 
 # Yoast's and SEOPress's variables, Rank Math's, and AIOSEO's
 VARIABLE = re.compile(r"%%[\w-]+%%|%[a-z_]+(\([^)]*\))?%|#([a-z]+_[a-z_]+|tagline|categories|permalink)\b")

@@ -11,13 +11,13 @@ from seobandit.basics import clock
 from seobandit.pages.urls import site_name
 from seobandit.reports import sentences
 from seobandit.reports.due import local_day
-from seobandit.reports.ideas import TriedIdea, tried_ideas
 from seobandit.reports.loading import on_sites
 from seobandit.reports.names import short_name
 from seobandit.reports.period import PeriodReport
 from seobandit.reports.standing import Standing, by_importance
 from seobandit.reports.tally import Tally
 from seobandit.reports.topics import Topic, fold
+from seobandit.reports.tried_ideas import TriedIdea, tried_ideas
 from seobandit.settings.model import Settings
 from seobandit.store.journal import Notice
 from seobandit.store.sites import Page, Site
@@ -173,7 +173,7 @@ def _for_clients(period: PeriodReport) -> str:
     return "; ".join(parts) or _("How the tests are going")
 
 
-def brief(
+def make_briefing(
     session: Session,
     settings: Settings,
     sites: list[Site],

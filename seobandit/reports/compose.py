@@ -9,9 +9,8 @@ import css_inline
 from sqlalchemy.orm import Session
 
 from seobandit.basics import clock
-from seobandit.reports.briefing import Briefing, brief
+from seobandit.reports.briefing import Briefing, make_briefing
 from seobandit.reports.due import RECENT, Letter
-from seobandit.reports.ideas import tried_ideas
 from seobandit.reports.loading import in_full, load_standings, on_sites
 from seobandit.reports.pastes import paste_sheets
 from seobandit.reports.period import report_on_period
@@ -19,6 +18,7 @@ from seobandit.reports.report import render_report
 from seobandit.reports.standing import Standing
 from seobandit.reports.tally import add_up
 from seobandit.reports.templates import TemplateFault, Templates
+from seobandit.reports.tried_ideas import tried_ideas
 from seobandit.settings.model import Settings
 from seobandit.store.outbox import Audience, Email
 from seobandit.words.language import ENGLISH, speaking
@@ -90,7 +90,7 @@ def _briefing(session: Session, settings: Settings, letter: Letter) -> Briefing:
 
     tests = load_standings(session, on_sites(letter.sites))
     shown, tally = list(filter(is_shown, tests)), add_up(tests, letter.sites)
-    briefing = brief(
+    briefing = make_briefing(
         session, settings, letter.sites, shown, tally, letter.notices, letter.told, letter.verdict_ids, for_clients
     )
     if not letter.days:

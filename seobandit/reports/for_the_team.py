@@ -27,14 +27,14 @@ def first_forecast(test: Standing) -> str:
     return " ".join(["Forecast made at the start.", *lines]) if lines else ""
 
 
-def make_permanent(test: Standing) -> str:
+def command_to_make_permanent(test: Standing) -> str:
     """The command, where a winner only covers the site's own text."""
     covering = (page.publisher in OVERRIDES and page.live == test.leader and not page.released for page in test.members)
     applies = test.won and test.keeps_a_challenger and any(covering)
     return command_line("make-permanent", test.name) if applies else ""
 
 
-def withdraw(test: Standing) -> str:
+def command_to_withdraw(test: Standing) -> str:
     """The command, where a best guess was kept."""
     is_a_guess = test.verdict == Ending.INCONCLUSIVE and test.keeps_a_challenger
     applies = is_a_guess and not all(page.released for page in test.members)

@@ -18,8 +18,8 @@ import idna
 from seobandit.basics import clock
 from seobandit.basics.errors import ServiceError, UserError
 from seobandit.basics.loopback import is_loopback
-from seobandit.settings.base import secret
 from seobandit.settings.model import EmailSettings
+from seobandit.settings.secrets import secret
 
 PORTS = {"starttls": 587, "ssl": 465, "none": 25}
 TIMEOUT_SECONDS = 60

@@ -6,9 +6,9 @@ from pathlib import Path
 from sqlalchemy.orm import Session
 
 from seobandit.basics.errors import UserError
-from seobandit.reports.briefing import Briefing, brief
+from seobandit.reports.briefing import Briefing, make_briefing
 from seobandit.reports.due import stored_sites
-from seobandit.reports.evidence import gather_evidence
+from seobandit.reports.exhibits import gather_exhibits
 from seobandit.reports.loading import in_full, load_standings, on_sites
 from seobandit.reports.standing import by_importance
 from seobandit.reports.tally import add_up
@@ -32,7 +32,7 @@ def render_report(
         "report/report.html",
         briefing=briefing,
         cards={test.id: test for test in cards},
-        evidence=gather_evidence(session, settings, ranked[:charts]),
+        evidence=gather_exhibits(session, settings, ranked[:charts]),
         total=len(ranked),
         complete=complete,
         room=None,
@@ -58,7 +58,7 @@ def write_report(
         raise UserError(NO_TESTS)
     with speaking(settings.site(stored[0].property).language if for_clients else ENGLISH):
         tally = add_up(tests, [] if only else stored)
-        briefing = brief(session, settings, stored, tests, tally, notices, notices, for_clients=for_clients)
+        briefing = make_briefing(session, settings, stored, tests, tally, notices, notices, for_clients=for_clients)
         html = render_report(session, settings, briefing, Templates(settings.report.templates), charts, complete=True)
     save(path, html)
     return len(tests)

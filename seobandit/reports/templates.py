@@ -11,7 +11,7 @@ from markupsafe import Markup
 
 from seobandit.basics import resources
 from seobandit.basics.errors import UserError
-from seobandit.reports import for_the_team, ideas, names, sentences
+from seobandit.reports import for_the_team, names, sentences, tried_ideas
 from seobandit.words import language, wording
 
 
@@ -68,10 +68,15 @@ def web_link(url: str) -> str:
 FILTERS: list[Any] = [
     *(wording.number, wording.chance, wording.signed_percent, wording.ctr),
     *(wording.long_date, wording.date_range, wording.ends_of),
-    *(names.name_of, names.short_name, names.page_name, names.direction, ideas.plain_name),
+    *(names.name_of, names.short_name, names.page_name, names.direction, tried_ideas.plain_name),
     *(sentences.standing, sentences.badge, sentences.outlook, sentences.whereabouts, sentences.has_a_clear_leader),
     *(sentences.variant_name, sentences.chance_best, sentences.effect, sentences.seen_or_clicked),
     *(sentences.likely_lift, sentences.likely_clicks, sentences.monthly_gain, sentences.source_of_gain),
-    *(for_the_team.what_is_live, for_the_team.first_forecast, for_the_team.make_permanent, for_the_team.withdraw),
+    *(
+        for_the_team.what_is_live,
+        for_the_team.first_forecast,
+        for_the_team.command_to_make_permanent,
+        for_the_team.command_to_withdraw,
+    ),
     *(with_commands, web_link),
 ]

@@ -10,9 +10,9 @@ from seobandit.scheduling.launchd import Launchd
 from seobandit.scheduling.system import Scheduler
 from seobandit.scheduling.systemd import Systemd
 from seobandit.scheduling.windows import TaskScheduler
-from seobandit.settings.base import variables_named
 from seobandit.settings.load import load_settings, saved_variables
 from seobandit.settings.model import Settings
+from seobandit.settings.secrets import variables_named
 
 SCHEDULERS: dict[str, Scheduler] = {"systemd": Systemd(), "launchd": Launchd(), "windows": TaskScheduler()}
 READ_BY_LIBRARIES = ("PGPASSWORD", "HTTPS_PROXY", "https_proxy", "SSL_CERT_FILE")

@@ -9,7 +9,7 @@ from seobandit.basics import resources
 from seobandit.basics.errors import ServiceError
 from seobandit.scheduling.job import Job
 
-PATIENCE_SECONDS = 60
+PROGRAM_SECONDS = 60
 
 
 class Scheduler(Protocol):
@@ -29,7 +29,7 @@ class Scheduler(Protocol):
 
 def call(*command: str) -> None:
     try:
-        done = subprocess.run(command, capture_output=True, text=True, errors="replace", timeout=PATIENCE_SECONDS)
+        done = subprocess.run(command, capture_output=True, text=True, errors="replace", timeout=PROGRAM_SECONDS)
     except (OSError, subprocess.TimeoutExpired) as error:
         raise ServiceError(f"`{command[0]}` could not be run: {error}.") from None
     if done.returncode:

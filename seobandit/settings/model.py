@@ -12,11 +12,12 @@ from pydantic import AfterValidator, BeforeValidator, Field, ValidationInfo, fie
 
 from seobandit.basics.errors import UserError
 from seobandit.basics.loopback import is_loopback
-from seobandit.settings.base import LocalPath, Section, secret, variables_named
 from seobandit.settings.publishers import ManualSettings, PublisherSettings, shared_secret
+from seobandit.settings.secrets import secret, variables_named
+from seobandit.settings.section import LocalPath, Section
 
 
-def _address(text: str) -> str:
+def _email_address(text: str) -> str:
     found = getaddresses([text])
     if len(found) != 1 or not re.fullmatch(r"[^@\s]+@[^@\s]+", found[0][1]) or not text.isprintable():
         raise ValueError(f'{text!r} is not one email address. Write several as ["a@example.com", "b@example.com"]')
@@ -46,8 +47,8 @@ def _one_or_many(given: Any) -> Any:
     return [given] if isinstance(given, str) else given
 
 
-Address = Annotated[str, AfterValidator(_address)]
-Addresses = Annotated[list[Address], BeforeValidator(_one_or_many)]
+EmailAddress = Annotated[str, AfterValidator(_email_address)]
+EmailAddresses = Annotated[list[EmailAddress], BeforeValidator(_one_or_many)]
 WebAddress = Annotated[str, AfterValidator(_web_address)]
 Language = Literal["en", "de", "fr", "es"]
 SnippetField = Literal["description", "title"]
@@ -75,8 +76,8 @@ class EmailSettings(Section):
     security: Literal["starttls", "ssl", "none"] = "starttls"
     username: str | None = None
     password_env: str = "SMTP_PASSWORD"
-    sender: Address = Field(alias="from")
-    to: Addresses = Field(min_length=1)
+    sender: EmailAddress = Field(alias="from")
+    to: EmailAddresses = Field(min_length=1)
     frequency: Literal["daily", "weekly"] = "weekly"
 
 
@@ -148,8 +149,8 @@ class SiteSettings(Section):
     property: str
     publisher: PublisherSettings = ManualSettings()
     credentials: LocalPath | None = None
-    to: Addresses = Field(default_factory=list)
-    clients: Addresses = Field(default_factory=list)
+    to: EmailAddresses = Field(default_factory=list)
+    clients: EmailAddresses = Field(default_factory=list)
     client_frequency: Literal["weekly", "monthly"] = "weekly"
     language: Language = "en"
     value_per_click: float | None = Field(default=None, gt=0, lt=1e9)

@@ -10,7 +10,8 @@ from urllib.parse import urlsplit
 from pydantic import AfterValidator, Field, field_validator, model_validator
 
 from seobandit.basics.loopback import is_loopback
-from seobandit.settings.base import LocalPath, Section, secret
+from seobandit.settings.secrets import secret
+from seobandit.settings.section import LocalPath, Section
 
 
 def _safe_for_credentials(address: str) -> str:
@@ -36,7 +37,7 @@ def _variable_name(text: str) -> str:
     return text
 
 
-Address = Annotated[str, AfterValidator(_safe_for_credentials)]
+SecureAddress = Annotated[str, AfterValidator(_safe_for_credentials)]
 CloudflareId = Annotated[str, AfterValidator(_cloudflare_id)]
 Variable = Annotated[str, AfterValidator(_variable_name)]
 
@@ -86,14 +87,14 @@ class FileSettings(Section):
 
 class WordPressSettings(Section):
     kind: Literal["wordpress"] = "wordpress"
-    url: Address
+    url: SecureAddress
     username: str = Field(min_length=1)
     password_env: Variable = "WORDPRESS_PASSWORD"
 
 
 class ShopifySettings(Section):
     kind: Literal["shopify"] = "shopify"
-    shop: Address
+    shop: SecureAddress
     token_env: Variable = "SHOPIFY_TOKEN"
     client_id: str | None = None
     client_secret_env: Variable = "SHOPIFY_CLIENT_SECRET"
@@ -119,7 +120,7 @@ class CloudflareSettings(Section):
     account_id: CloudflareId
     namespace_id: CloudflareId
     token_env: Variable = "CLOUDFLARE_API_TOKEN"
-    api_endpoint: Address = "https://api.cloudflare.com/client/v4"
+    api_endpoint: SecureAddress = "https://api.cloudflare.com/client/v4"
 
 
 PublisherSettings = Annotated[

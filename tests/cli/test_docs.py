@@ -12,8 +12,8 @@ import pytest
 
 from seobandit.cli import MODULE_OF, cli
 from seobandit.settings import model
-from seobandit.settings.base import Section
 from seobandit.settings.load import load_settings
+from seobandit.settings.section import Section
 from tests.bot import COMMAND
 
 ROOT = Path(__file__).parents[2]

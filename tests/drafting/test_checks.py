@@ -1,10 +1,10 @@
 import pytest
 
 from seobandit.drafting.checks import Checks
-from seobandit.drafting.draft import Draft, Source
 from seobandit.drafting.drafter import Assignment, Drafter
-from seobandit.drafting.earlier_tests import History
+from seobandit.drafting.earlier_tests import EarlierTests
 from seobandit.drafting.ideas import Idea, thompson_order
+from seobandit.drafting.proposal import Draft, DraftSource
 from seobandit.stats.prior import Prior
 from tests.drafting.pages import brief, product
 
@@ -15,7 +15,7 @@ START = "Dry feet on the wettest of the hills"
 
 def objection(text, field="description"):
     page = brief(product(more=PLANTED + REVIEW), queries=["walking boots", "boots 90 off"], forbidden_words=["cheap"])
-    return Checks(page, field).objection(Draft("fact", text, Source.MODEL))
+    return Checks(page, field).objection(Draft("fact", text, DraftSource.MODEL))
 
 
 @pytest.mark.parametrize("end", [" for £129.", ", at 540 g.", ", from trailhead.com.", ": free delivery over £50."])
@@ -69,7 +69,7 @@ def test_ideas_are_picked_as_often_as_they_may_be_best_and_a_bad_one_is_given_up
 def test_no_text_is_offered_twice_or_again():
     page = brief(product(), description="Leather walking boots for hills and moors.")
     loser = "Leather walking boots for hills and moors. Order online today."
-    drafter = Drafter(page.site, "description", History(Prior.at_first(), challengers={loser.upper()}), [], None)
+    drafter = Drafter(page.site, "description", EarlierTests(Prior.at_first(), challengers={loser.upper()}), [], None)
     proposals = [drafter.draft(Assignment(f"group {n}", [page])) for n in range(30)]
     offered = [draft.text for one in proposals for page in one.pages for draft in page.drafts if draft.text]
     assert len(offered) == len(set(offered)) > 5

@@ -8,10 +8,9 @@ from sqlalchemy import select
 from seobandit.basics import clock
 from seobandit.core.orders import finish
 from seobandit.drafting.brief import read_briefs
-from seobandit.drafting.draft import Draft, Source
 from seobandit.drafting.offers import add_offer
 from seobandit.drafting.own_descriptions import own_descriptions
-from seobandit.drafting.proposal import DraftedPage, Proposal
+from seobandit.drafting.proposal import Draft, DraftedPage, DraftSource, Proposal
 from seobandit.experiments.acting import changing_site
 from seobandit.reports.delivery import deliver
 from seobandit.settings.load import load_settings
@@ -173,8 +172,8 @@ def test_a_draft_is_withdrawn_once_what_it_was_put_together_from_has_changed(bot
     page.body = f'{BODY}<script type="application/ld+json">{{"@type": "BlogPosting"}}</script>'
     brief = read_briefs({url: []}, site)[url]
     drafts = [
-        next(one for one in own_descriptions(brief) if one.source == Source.PHRASE and OPENING in one.text),
-        Draft("heading", f"{ORIGINAL} Running shoes.", Source.PATTERN, "{original} {heading}."),
+        next(one for one in own_descriptions(brief) if one.source == DraftSource.PHRASE and OPENING in one.text),
+        Draft("heading", f"{ORIGINAL} Running shoes.", DraftSource.PATTERN, "{original} {heading}."),
     ]
     page.body = page.body.replace(OPENING, "We no longer sell them.").replace("Running shoes", "Walking boots")
     bot.run()  # makes the database

@@ -157,7 +157,7 @@ def test_when_google_is_down_the_settings_are_still_written(user):
 
 
 def test_a_silent_google_is_not_waited_for(user, monkeypatch):
-    monkeypatch.setattr("seobandit.onboarding.account.PATIENCE_SECONDS", 0.05)
+    monkeypatch.setattr("seobandit.onboarding.account.GOOGLE_SECONDS", 0.05)
     user.download_key()
     user.google.seconds["sites"] = 1
     assert "did not answer" in user.init("--property", SHOP).stdout

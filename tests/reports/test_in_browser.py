@@ -6,7 +6,7 @@ from urllib.parse import quote
 import pytest
 from sqlalchemy import update
 
-from seobandit.reports.ideas import PLAIN_NAMES
+from seobandit.reports.tried_ideas import PLAIN_NAMES
 from seobandit.store.offers import Fate, Offer
 from seobandit.store.sites import SiteDay
 from seobandit.store.tests import State

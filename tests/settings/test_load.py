@@ -3,8 +3,8 @@ from datetime import time
 import pytest
 
 from seobandit.basics.errors import UserError
-from seobandit.settings.base import secret
 from seobandit.settings.load import load_settings
+from seobandit.settings.secrets import secret
 
 SITE = '[[sites]]\nproperty = "sc-domain:example.com"\n'
 

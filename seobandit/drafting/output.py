@@ -7,9 +7,8 @@ from pathlib import Path
 from seobandit.advice import sheet
 from seobandit.advice.sheet import Cells
 from seobandit.basics.errors import UserError
-from seobandit.drafting.draft import Draft
 from seobandit.drafting.first_round import SiteDrafts
-from seobandit.drafting.proposal import Proposal, width
+from seobandit.drafting.proposal import Draft, Proposal, width
 from seobandit.reports.templates import Templates
 from seobandit.settings.model import Settings, SiteSettings, SnippetField
 from seobandit.sheets.filling import NO_DESCRIPTION

@@ -14,7 +14,7 @@ from seobandit.basics.errors import UserError
 from seobandit.policy.facts import NOBODY
 from seobandit.reports import charts
 from seobandit.reports.credited_days import CreditedDays, PeriodTotals
-from seobandit.reports.evidence import Exhibits, event_marks
+from seobandit.reports.exhibits import Exhibits, event_marks
 from seobandit.reports.report import save
 from seobandit.reports.standing import Standing, by_importance
 from seobandit.reports.templates import Templates

@@ -1,15 +1,10 @@
 """What the sections of the settings file have in common."""
 
-import os
-import re
-from collections.abc import Iterator
 from difflib import get_close_matches
 from pathlib import Path
 from typing import Annotated, Any
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, ValidationInfo, model_validator
-
-from seobandit.basics.errors import UserError
 
 
 def _beside_settings(path: Path, info: ValidationInfo) -> Path:
@@ -38,23 +33,3 @@ class Section(BaseModel):
             hint = f"Did you mean `{close[0]}`?" if close else f"The settings here are {', '.join(known)}."
             raise ValueError(f"there is no setting `{name}`. {hint}")
         return given
-
-
-def variables_named(section: dict[str, Any]) -> Iterator[str]:
-    """Every variable that a setting ending in _env names, at any depth."""
-    for name, value in section.items():
-        if name.endswith("_env") and value:
-            one_or_many = value.values() if isinstance(value, dict) else value
-            yield from [value] if isinstance(value, str) else one_or_many
-            continue
-        for part in value if isinstance(value, list) else [value]:
-            if isinstance(part, dict):
-                yield from variables_named(part)
-
-
-def secret(variable: str) -> str:
-    if value := os.environ.get(variable, "").strip():
-        return value
-    if not re.fullmatch(r"[A-Z][A-Z0-9_]*", variable):  # perhaps the secret itself, so it is not repeated
-        raise UserError("A setting that ends in _env takes the name of a variable in .env, such as SMTP_PASSWORD.")
-    raise UserError(f"{variable} is not set. Add a line {variable}=... to the .env file beside the settings.")

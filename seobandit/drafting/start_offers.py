@@ -7,10 +7,9 @@ from seobandit.core.start import start_tests
 from seobandit.core.work import Work
 from seobandit.drafting.brief import Brief, read_briefs
 from seobandit.drafting.checks import Checks
-from seobandit.drafting.draft import Draft, Source
 from seobandit.drafting.offers import close, proposal_of
 from seobandit.drafting.own_descriptions import own_descriptions
-from seobandit.drafting.proposal import DraftedPage, Proposal
+from seobandit.drafting.proposal import Draft, DraftedPage, DraftSource, Proposal
 from seobandit.pages.text import same_text
 from seobandit.settings.model import SnippetField
 from seobandit.sheets.filling import NO_DESCRIPTION
@@ -64,10 +63,10 @@ def _has_changed(proposal: Proposal, page: DraftedPage, brief: Brief) -> bool:
 
 def _has_the_same_parts(draft: Draft, field: SnippetField, page: DraftedPage, brief: Brief) -> bool:
     """Such as the heading in a pattern, or "Order online today." for a product that may have sold out since."""
-    if draft.source == Source.PATTERN:
+    if draft.source == DraftSource.PATTERN:
         used = placeholders(_challenger(draft, field))
         return all(page.placeholders.get(name) == cell for name, cell in brief.placeholders.items() if name in used)
-    if draft.source == Source.PHRASE and field == "description":
+    if draft.source == DraftSource.PHRASE and field == "description":
         return draft in own_descriptions(brief)
     return True
 

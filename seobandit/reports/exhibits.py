@@ -45,7 +45,7 @@ class Exhibits:
     more_periods: bool
 
 
-def gather_evidence(session: Session, settings: Settings, standings: Sequence[Standing]) -> dict[int, Exhibits]:
+def gather_exhibits(session: Session, settings: Settings, standings: Sequence[Standing]) -> dict[int, Exhibits]:
     since = min((clock.pacific_day(test.started_at) for test in standings if test.started_at), default=clock.today())
     since -= timedelta(charts.DAYS_SHOWN_BEFORE)
     at_google = [mark for event in events_between(settings, since, clock.today()) for mark in event_marks(event)]
