@@ -35,7 +35,7 @@ SIDE_BY_SIDE = (
 )
 LABELS_TAKEN_AS_SHOWN = (
     "Each day counts for the variant on its row. Leave the variant empty on the days after a change until Google "
-    "showed the new text: such days, and days with two variants, count for nobody."
+    "showed the new text: such days, and days with two variants, count for no variant."
 )
 BEFORE_AND_AFTER = (
     "Each variant ran only once, so the season or a change in Google's results could explain a difference, and the "
@@ -79,13 +79,13 @@ def meaning(standings: Sequence[Standing]) -> str:
     if standing.verdict == Ending.ORIGINAL:
         return f"Keep {standing.best.label}: the other texts are very unlikely to win more clicks."
     if empty := [variant.label for variant in standing.variants if not variant.measured]:
-        return f"No impressions count for {' or '.join(empty)} yet, so its figures are only a starting guess."
+        return f"No impressions count for {' or '.join(empty)} yet, so the figures are only a starting guess."
     return f"The difference could still be chance. If you must choose today, choose {standing.best.label}."
 
 
 def waiting_for_google(days: int) -> str:
     return (
-        f"The first {days} days of each change count for nobody, since Google shows a new text only after "
+        f"The first {days} days of each change count for no variant, since Google shows a new text only after "
         "it has crawled the page again."
     )
 

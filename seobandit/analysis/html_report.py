@@ -15,7 +15,7 @@ from seobandit.policy.facts import NOBODY
 from seobandit.reports import charts
 from seobandit.reports.credited_days import CreditedDays, PeriodTotals
 from seobandit.reports.exhibits import Exhibits, event_marks
-from seobandit.reports.report import save
+from seobandit.reports.report import save_text
 from seobandit.reports.standing import Standing, by_importance
 from seobandit.reports.templates import Templates
 from seobandit.search_console.updates import events_between
@@ -42,7 +42,7 @@ def write_analysis(analysis: Analysis, path: Path, settings: Settings | None = N
         tests=tests,
         evidence=evidence,
     )
-    save(path, html)
+    save_text(path, html)
 
 
 def _exhibits(test: Standing, days: CreditedDays | None, at_google: Sequence[charts.Mark]) -> Exhibits:

@@ -34,10 +34,10 @@ def split_by_page(rows: Iterable[FileRow], name_without_page: str) -> list[Label
         pages[row.page].append(row)
     if "" in pages and len(pages) > 1:
         raise UserError(f"{name_without_page} names the page on some rows only. Fill the page in on every row.")
-    return [_record(page or name_without_page, rows) for page, rows in pages.items()]
+    return [_labelled(page or name_without_page, rows) for page, rows in pages.items()]
 
 
-def _record(name: str, rows: list[FileRow]) -> LabelledRows[FileRow]:
+def _labelled(name: str, rows: list[FileRow]) -> LabelledRows[FileRow]:
     spellings: dict[str, str] = {}
     for label in dict.fromkeys(row.variant for row in rows if row.variant):
         spellings.setdefault(same_name(label), label)

@@ -65,7 +65,9 @@ class Brief:
     def rating(self) -> str | None:
         """Such as "4.7/5". The number of reviews is left out, since it changes every week."""
         rating = self.content.product.rating if self.content.product else None
-        if not (rating and self.content.language and rating.stars >= LEAST_STARS and rating.reviews >= LEAST_REVIEWS):
+        if not (rating and self.content.language):
+            return None
+        if rating.stars < LEAST_STARS or rating.reviews < LEAST_REVIEWS:
             return None
         return f"{format_decimal(int(10 * rating.stars) / 10, locale=self.content.locale)}/5"
 

@@ -30,7 +30,7 @@ JOINERS = "\u200c\u200d"  # invisible, but Persian and the Indic scripts are spe
 Finder = Callable[[str], Set[object]]
 
 
-def sameness(text: str) -> str:
+def comparable(text: str) -> str:
     """Equal for two texts that a searcher would take for the same."""
     return plain(text).casefold().rstrip(".!")
 
@@ -63,19 +63,15 @@ class Checks:
             return "has a forbidden word"
         if self.field == "title" and dropped_words(draft.text, self.brief.title, self.brief.queries):
             return "drops words that the page ranks for"
-        if (
-            self.field == "description"
-            and draft.source == DraftSource.MODEL
-            and self._is_in_another_language(draft.text)
-        ):
+        is_a_models_description = self.field == "description" and draft.source == DraftSource.MODEL
+        if is_a_models_description and self._is_in_another_language(draft.text):
             return "is not in the page's language"
         return None
 
     def _unsupported(self, draft: Draft) -> str | None:
         """What the user typed into a pattern needs no support from the page."""
-        if draft.source == DraftSource.PAGE and not all(
-            sentence in self._page_text for sentence in sentences(draft.text)
-        ):
+        quoted = sentences(draft.text) if draft.source == DraftSource.PAGE else []
+        if not all(sentence in self._page_text for sentence in quoted):
             return "quotes words that the page no longer has"
         if not self._supports(draft, amounts):
             return "has a price that the page does not show"

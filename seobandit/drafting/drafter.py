@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from seobandit.advice.brand import brand_pattern
 from seobandit.basics.errors import ServiceError, UserError
 from seobandit.drafting.brief import Brief
-from seobandit.drafting.checks import Checks, sameness
+from seobandit.drafting.checks import Checks, comparable
 from seobandit.drafting.earlier_tests import EarlierTests
 from seobandit.drafting.ideas import Idea, available_ideas, thompson_order
 from seobandit.drafting.own_descriptions import own_descriptions
@@ -67,7 +67,7 @@ class Drafter:
         self.ideas = available_ideas(site, field, earlier.proved_patterns)
         self.losses = Losses()
         self.writer = writer if site.drafting else None
-        self._used = set(map(sameness, [*used, *earlier.originals, *earlier.challengers]))
+        self._used = set(map(comparable, [*used, *earlier.originals, *earlier.challengers]))
 
     def ideas_for(self, assignment: Assignment) -> list[Idea]:
         """In the order in which to try them."""
@@ -87,15 +87,14 @@ class Drafter:
         ideas = [idea for place, idea in enumerate(ideas) if idea.name != "none" or place < assignment.challengers]
         on_offer = {brief.url: self._sound_drafts(brief, ideas, for_the_model) for brief in assignment.briefs}
         if assignment.unattended:
-            on_offer = {
-                url: [one for one in own if needs_no_approval(one, self.earlier)] for url, own in on_offer.items()
-            }
+            for drafts in on_offer.values():
+                drafts[:] = [draft for draft in drafts if needs_no_approval(draft, self.earlier)]
         chosen: list[dict[str, Draft]] = []
         for idea in ideas:
             by_url = self._unused_drafts(idea, on_offer)
             if by_url and len(by_url) >= LEAST_SHARE_OF_A_GROUP * len(on_offer):
                 chosen.append(by_url)
-                self._used.update(sameness(draft.text) for draft in by_url.values())
+                self._used.update(comparable(draft.text) for draft in by_url.values())
             if len(chosen) == assignment.challengers:
                 break
         pages = [
@@ -122,11 +121,11 @@ class Drafter:
             unused = (draft for draft in drafts if draft.idea == idea.name and not self._is_used(draft))
             if draft := next(unused, None):
                 best[url] = draft
-        pages_with = Counter(sameness(draft.text) for draft in best.values() if draft.text)
-        return {url: draft for url, draft in best.items() if pages_with[sameness(draft.text)] <= 1}
+        pages_with = Counter(comparable(draft.text) for draft in best.values() if draft.text)
+        return {url: draft for url, draft in best.items() if pages_with[comparable(draft.text)] <= 1}
 
     def _is_used(self, draft: Draft) -> bool:
-        return bool(draft.text) and sameness(draft.text) in self._used
+        return bool(draft.text) and comparable(draft.text) in self._used
 
     def _sound_drafts(self, brief: Brief, ideas: Sequence[Idea], for_the_model: Sequence[Idea]) -> list[Draft]:
         """The best first."""

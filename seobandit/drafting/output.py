@@ -6,9 +6,9 @@ from pathlib import Path
 
 from seobandit.advice import sheet
 from seobandit.advice.sheet import Cells
-from seobandit.basics.errors import UserError
 from seobandit.drafting.first_round import SiteDrafts
 from seobandit.drafting.proposal import Draft, Proposal, width
+from seobandit.reports.report import save_text
 from seobandit.reports.templates import Templates
 from seobandit.settings.model import Settings, SiteSettings, SnippetField
 from seobandit.sheets.filling import NO_DESCRIPTION
@@ -70,19 +70,12 @@ def write_preview(path: Path, settings: Settings, site: SiteSettings, proposals:
     templates = Templates(settings.report.templates)
     with speaking(site.language):
         html = templates.render("drafts/preview.html", site=site, proposals=proposals, agency=settings.report.agency)
-    _write(path, html)
+    save_text(path, html)
 
 
 def write_prompts(beside: Path, prompts: Sequence[str]) -> Path:
     path = beside.with_name(f"{beside.stem}-prompt.txt")
     if len(prompts) > 1:
         prompts = [f"===== Prompt {n} of {len(prompts)} =====\n\n{prompt}" for n, prompt in enumerate(prompts, 1)]
-    _write(path, "\n\n".join(prompts))
+    save_text(path, "\n\n".join(prompts))
     return path
-
-
-def _write(path: Path, text: str) -> None:
-    try:
-        path.write_text(text, encoding="utf-8")
-    except OSError as error:
-        raise UserError(f"Cannot write {path}: {error.strerror}.") from error

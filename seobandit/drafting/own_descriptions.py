@@ -22,10 +22,10 @@ OPENING_PARAGRAPHS = 2  # later ones go into detail
 FACT_PARAGRAPHS = 4  # a later figure is seldom about the page as a whole
 TOPIC_WORDS = 2  # that a sentence must share with the page's heading or top query
 LEADING_WORDS = 6  # of a long heading, these name its subject
-LONGEST_OFFER = 50  # characters
+LONGEST_PERK = 50  # characters
 # A quantity such as "240 g" or "12 brands", rather than a year or the "5" of "iPhone 5."
 QUANTITY = re.compile(r"(?<![\w.,-])(?!(19|20)\d\d)\d+([.,]\d+)?( ?%| [a-zäöüé]+\b(?!\.\w))")
-PLAIN_OFFER = re.compile(r"[\w $£€%,.'’-]+")  # an asterisk would point to conditions that the description lacks
+PLAIN_PERK = re.compile(r"[\w $£€%,.'’-]+")  # an asterisk would point to conditions that the description lacks
 
 
 def own_descriptions(brief: Brief) -> Iterator[Draft]:
@@ -101,9 +101,9 @@ def _phrases(brief: Brief) -> dict[str, str]:
         phrases["price"] = book.price.format(brief.price)
     if brief.rating:
         phrases["rating"] = book.rating.format(brief.rating)
-    if brief.is_for_sale and (offer := _offer(brief.content.lines, book)):
-        phrases["benefit"] = offer
-    said_already = {"action": book.calls, "benefit": book.offer, "price": r"[$£€]", "rating": r"/ ?5|★"}
+    if brief.is_for_sale and (perk := _perk(brief.content.lines, book)):
+        phrases["benefit"] = perk
+    said_already = {"action": book.calls, "benefit": book.perk, "price": r"[$£€]", "rating": r"/ ?5|★"}
     return {
         idea: phrase
         for idea, phrase in phrases.items()
@@ -111,12 +111,12 @@ def _phrases(brief: Brief) -> dict[str, str]:
     }
 
 
-def _offer(lines: list[str], book: Phrasebook) -> str | None:
+def _perk(lines: list[str], book: Phrasebook) -> str | None:
     """A whole line, so that "Free delivery" keeps its "over £50"."""
-    offers = [line.rstrip(".!") for line in lines if re.match(book.offer, line, re.IGNORECASE)]
+    perks = [line.rstrip(".!") for line in lines if re.match(book.perk, line, re.IGNORECASE)]
     # "Free delivery" may stand as a heading above its conditions, so the fullest line is the one to trust.
-    fullest = max(offers, key=len, default="")
-    is_plain = len(fullest) <= LONGEST_OFFER and PLAIN_OFFER.fullmatch(fullest)
+    fullest = max(perks, key=len, default="")
+    is_plain = len(fullest) <= LONGEST_PERK and PLAIN_PERK.fullmatch(fullest)
     is_in_sentence_case = not fullest[:1].islower() and not re.search(r"[A-Z]{4}", fullest)
     runs_into_a_button = re.search(book.calls, fullest, re.IGNORECASE)
     return f"{fullest}." if is_plain and is_in_sentence_case and not runs_into_a_button else None

@@ -9,7 +9,7 @@ from seobandit.drafting.brief import Brief
 from seobandit.drafting.proposal import Draft, DraftSource
 
 PART_BREAK = re.compile(r" [|–—·•-] ")
-NO_TITLE = re.compile(r'[“"„«]|[:,.…]$')  # "Results for “socks”", or a heading that runs on
+UNFIT_FOR_A_TITLE = re.compile(r'[“"„«]|[:,.…]$')  # "Results for “socks”", or a heading that runs on
 LEAST_WORDS = 3
 
 
@@ -55,7 +55,7 @@ def _heading(brief: Brief, name: str) -> str | None:
     heading = brief.content.heading
     adds_words = bool(missing_words(brief.title, [heading]))
     is_about_the_same = 2 * len(missing_words(heading, [name])) <= len(key_words(name))
-    is_tidy = _says_enough(heading) and not heading.isupper() and not NO_TITLE.search(heading)
+    is_tidy = _says_enough(heading) and not heading.isupper() and not UNFIT_FOR_A_TITLE.search(heading)
     return heading if adds_words and is_about_the_same and is_tidy else None
 
 

@@ -13,7 +13,7 @@ class Phrasebook:
     looks_back: str  # a sentence that starts with one of these needs the sentence before it
     pointing: str  # likewise, unless it opens the page
     personal: str  # a diary's words
-    offer: str  # a regular expression for the start of a line such as "Free delivery over £50"
+    perk: str  # a regular expression for the start of a line such as "Free delivery over £50"
     calls: str  # a regular expression for a call to action
     order: str
     read: str
@@ -31,7 +31,7 @@ PHRASEBOOKS = {
         "unfortunately fortunately luckily",
         pointing="this these",
         personal="i my me",
-        offer=r"free (\w+ ){0,2}(delivery|shipping|returns)"
+        perk=r"free (\w+ ){0,2}(delivery|shipping|returns)"
         r"|\d+[- ](day|year) (\w+[- ]){0,2}(returns|guarantee|warranty)",
         calls=r"\b(order|buy|shop|read|learn|discover|find out)\b",
         order="Order online today.",
@@ -47,7 +47,7 @@ PHRASEBOOKS = {
         "zudem außerdem so also trotzdem dennoch allerdings jedoch hier dort da nun jetzt heute gestern ja nein",
         pointing="diese dieser dieses diesen",
         personal="ich mir mich mein meine meinem meinen meiner",
-        offer=r"(kostenloser?|gratis) (versand|lieferung|rückversand|retoure)|versandkostenfrei"
+        perk=r"(kostenloser?|gratis) (versand|lieferung|rückversand|retoure)|versandkostenfrei"
         r"|\d+ (tage|jahre) (rückgaberecht|garantie)",
         calls=r"\b(jetzt|bestellen|kaufen|lesen|entdecken)\b",
         order="Jetzt online bestellen.",
@@ -62,7 +62,7 @@ PHRASEBOOKS = {
         "car puis ensuite enfin ainsi alors aussi cependant pourtant toutefois ici là aujourd hier oui non",
         pointing="ce cet cette ces",
         personal="je j moi mon ma mes",
-        offer=r"(livraison|retours?) (gratuite?s?|offerte?s?)|garantie \d+ ans",
+        perk=r"(livraison|retours?) (gratuite?s?|offerte?s?)|garantie \d+ ans",
         calls=r"\b(commande[zr]|achete[zr]|lisez|découvrez)\b",
         order="Commandez en ligne.",
         read="Lisez l’article complet.",
@@ -76,7 +76,7 @@ PHRASEBOOKS = {
         "entonces luego así aunque porque aquí allí ahora hoy ayer sí",
         pointing="este esta estos estas",
         personal="yo mi mis",
-        offer=r"(envíos?|devoluci(ón|ones)) (gratis|gratuit[oa]s?)|\d+ años de garantía",
+        perk=r"(envíos?|devoluci(ón|ones)) (gratis|gratuit[oa]s?)|\d+ años de garantía",
         calls=r"\b(compra|comprar|pide|pedido|lee|descubre)\b",
         order="Haz tu pedido online.",
         read="Lee el artículo completo.",

@@ -1,53 +1,24 @@
-"""Google's files in a folder, and what the account behind one can see."""
+"""What a Google account can see, and how to let it see more."""
 
-import json
 import threading
 from collections.abc import Sequence
 from concurrent.futures import Future
-from datetime import date
 from pathlib import Path
-from typing import Any, Literal
 from urllib.parse import urlsplit
 
 from seobandit.basics.errors import UserError
 from seobandit.basics.loopback import is_loopback
+from seobandit.onboarding.google_files import contents
 from seobandit.search_console.client import SearchConsole
-from seobandit.search_console.refusals import HOW_TO_PUBLISH, Unavailable
-from seobandit.words.wording import long_date
+from seobandit.search_console.refusals import Unavailable
 
-TOKEN_NAME = "google-token.json"
-LARGEST_FILE = 100_000  # bytes; Google's are under 3,000
 GOOGLE_SECONDS = 30
-
-FileKind = Literal["key", "token", "client"]
-
-
-def contents(path: Path) -> dict[str, Any]:
-    try:
-        found = json.loads(path.read_bytes()) if path.is_file() and path.stat().st_size < LARGEST_FILE else {}
-    except (OSError, ValueError, RecursionError):
-        return {}
-    return found if isinstance(found, dict) else {}
-
-
-def kind_of(path: Path) -> FileKind | None:
-    marks: dict[str, FileKind] = {
-        "private_key": "key",
-        "refresh_token": "token",
-        "installed": "client",
-        "web": "client",
-    }
-    found = contents(path)
-    return next((kind for mark, kind in marks.items() if mark in found), None)
-
-
-def files_in(folder: Path, *kinds: FileKind) -> list[Path]:
-    return [path for path in sorted(folder.glob("*.json")) if kind_of(path) in kinds]
 
 
 def open_console(credentials: Path, api_endpoint: str | None) -> SearchConsole:
     console = SearchConsole(credentials, api_endpoint)
-    if not api_endpoint and is_loopback(urlsplit(str(contents(credentials).get("token_uri"))).hostname):
+    signs_in_at = urlsplit(str(contents(credentials).get("token_uri"))).hostname
+    if is_loopback(signs_in_at) and not api_endpoint:
         raise UserError(
             f"{credentials} belongs to a stand-in for Google. Give the stand-in's address with --api-endpoint, "
             "or as `api_endpoint` under [google]."
@@ -98,12 +69,3 @@ def why_unseen(site_property: str, visible: Sequence[str], service_account: str 
             f'separate properties. If that is the site, write property = "{alike[0]}" in the settings.'
         )
     return f"{unseen}. {how_to_get_access(service_account)}"
-
-
-def expiry_warning(token: Path) -> str | None:
-    if not (ends_on := contents(token).get("ends_on")):
-        return None
-    return (
-        f"Google ends this sign-in on {long_date(date.fromisoformat(ends_on))}, as it does after seven days for an app "
-        f"left in Testing. {HOW_TO_PUBLISH} Then run `seobandit login` again."
-    )

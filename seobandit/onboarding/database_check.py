@@ -16,30 +16,30 @@ from seobandit.store.database import IF_DAMAGED, database_url, sqlite_file
 from seobandit.words.wording import count
 
 DATABASE_CONNECT_SECONDS = 20
-NOT_SET_UP = "will be set up by the first `seobandit add`."
+CHECK_THE_FILE = "Check `database`, and that the file is seobandit's and not in use."
+CHECK_THE_SERVER = "Check `database`, that the server is up, and PGPASSWORD in .env."
 
 
 def check_database(settings: Settings) -> tuple[Literal["ok", "warning"], str]:
-    """Overrides with no database may mean that it was left behind on another computer."""
-    words, overrides = describe_database(settings), 0
-    for site in settings.sites if words.endswith(NOT_SET_UP) else ():
-        with suppress(ServiceError, UserError):  # the publisher has a check of its own
-            overrides += len(Connections(settings, site).publisher.overrides(site.property))
-    if not overrides:
-        return "ok", words
-    return "warning", (
-        f"{words} But your sites already have {count(overrides, 'override')}. If seobandit ran elsewhere before, "
-        "bring its database here. `seobandit recover` lists them."
-    )
-
-
-def describe_database(settings: Settings) -> str:
     """Raises what stands in the way of using it."""
     url = database_url(settings)
-    on_disk = url.drivername == "sqlite"
-    name = str(url.database) if on_disk else url.set(query={}).render_as_string()
-    not_set_up = f"{name} {NOT_SET_UP}"
-    last = progress.read(settings)
+    name = str(url.database) if url.drivername == "sqlite" else url.set(query={}).render_as_string()
+    match _look_at(settings, url, name):
+        case "current":
+            return "ok", f"{name} is up to date."
+        case "older":
+            return "ok", f"{name} is in an older format; the next command upgrades it."
+    not_set_up = f"{name} will be set up by the first `seobandit add`."
+    if overrides := _overrides_on_sites(settings):  # the database may have been left behind on another computer
+        return "warning", (
+            f"{not_set_up} But your sites already have {count(overrides, 'override')}. If seobandit ran elsewhere "
+            "before, bring its database here. `seobandit recover` lists them."
+        )
+    return "ok", not_set_up
+
+
+def _look_at(settings: Settings, url: sa.URL, name: str) -> Literal["empty", "older", "current"]:
+    on_disk, last = url.drivername == "sqlite", progress.read(settings)
     if on_disk:
         file = Path(name)
         if not all(os.access(path, os.W_OK) for path in (file.parent, file) if path.exists()):
@@ -47,27 +47,30 @@ def describe_database(settings: Settings) -> str:
         if not file.exists() and last:
             raise ServiceError(backups.complaint(settings, last, file))
         if not file.exists():
-            return not_set_up
+            return "empty"
     try:
         wait = {"timeout" if on_disk else "connect_timeout": DATABASE_CONNECT_SECONDS}
         engine = sa.create_engine(url, poolclass=sa.NullPool, connect_args=wait)
         with engine.connect() as connection:
             if on_disk and connection.scalar(sa.text("PRAGMA quick_check(1)")) != "ok":
                 raise ServiceError(f"{name} is damaged. {IF_DAMAGED}")
-        current = schema.is_current(engine)
+        is_current = schema.is_current(engine)
         with Session(engine) as session:
             if last and not progress.is_reached(session, last):
                 raise ServiceError(backups.complaint(settings, last, sqlite_file(settings)))
         if not schema.stored_revision(engine):
-            return not_set_up
+            return "empty"
     except ImportError:
         raise UserError("Its driver is missing. docs/moving.md shows how to install it.") from None
     except sa.exc.DatabaseError as error:
-        fix = (
-            "that the file is seobandit's and not in use"
-            if on_disk
-            else "that the server is up, and PGPASSWORD in .env"
-        )
         cause = str(error.orig).strip().splitlines()[0]
-        raise ServiceError(f"{name} failed: {cause}. Check `database`, {fix}.") from error
-    return f"{name} is up to date." if current else f"{name} is in an older format; the next command upgrades it."
+        raise ServiceError(f"{name} failed: {cause}. {CHECK_THE_FILE if on_disk else CHECK_THE_SERVER}") from error
+    return "current" if is_current else "older"
+
+
+def _overrides_on_sites(settings: Settings) -> int:
+    overrides = 0
+    for site in settings.sites:
+        with suppress(ServiceError, UserError):  # the publisher has a check of its own
+            overrides += len(Connections(settings, site).publisher.overrides(site.property))
+    return overrides

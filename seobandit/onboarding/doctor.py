@@ -11,7 +11,7 @@ from seobandit.basics import clock
 from seobandit.basics.errors import ServiceError, UserError, in_words
 from seobandit.core.work import Connections
 from seobandit.drafting.writer import Writer
-from seobandit.onboarding import account
+from seobandit.onboarding import account, google_files
 from seobandit.onboarding.database_check import check_database
 from seobandit.pages.fetch import fetch_pages
 from seobandit.pages.live import Broken, Healthy, Unknown
@@ -135,13 +135,13 @@ class _SiteChecks:
                 self.accounts[self.credentials] = error
         if isinstance(found := self.accounts[self.credentials], Exception):
             raise found
-        if warning := account.expiry_warning(self.credentials):
+        if warning := google_files.expiry_warning(self.credentials):
             return "warning", warning
         who = found.console.service_account
         return "ok", f"Signed in as {who}." if who else f"Signed in with {self.credentials.name}."
 
     def _sign_in(self) -> _Account:
-        if not self.credentials.exists() and (others := account.files_in(self.settings.folder, "key", "token")):
+        if not self.credentials.exists() and (others := google_files.files_in(self.settings.folder, "key", "token")):
             raise UserError(
                 f"There is no {self.credentials}, but there is {others[0].name}. "
                 "Name that as `credentials` in the settings, or run `seobandit login`."

@@ -5,16 +5,14 @@ from pathlib import Path
 from typing import Any
 
 from seobandit.basics.errors import ServiceError, UserError
-from seobandit.onboarding import account
 from seobandit.onboarding.document import Answers
-from seobandit.onboarding.interview import Interview, as_setting, option, typed_path, valid_as
-from seobandit.onboarding.login import Browser, save_sign_in
+from seobandit.onboarding.google_questions import ask_credentials, ask_property, how_to_sign_in
+from seobandit.onboarding.interview import Interview, as_setting, option, valid_as
 from seobandit.onboarding.questions import EMAIL_FLAGS, ask_clients, ask_email, ask_publisher
 from seobandit.onboarding.saving import variables_set, write_settings
 from seobandit.scheduling.install import install, is_installed
-from seobandit.search_console.credentials import load_credentials
 from seobandit.settings.load import load_settings
-from seobandit.settings.model import GoogleSettings, Settings, SiteSettings
+from seobandit.settings.model import GoogleSettings, Settings
 from seobandit.store.copy import checked_address
 from seobandit.words.wording import command_line
 
@@ -58,16 +56,16 @@ def _ask(interview: Interview, folder: Path, old: Settings | None) -> Answers:
     endpoint = old.google.api_endpoint if old else given_endpoint
     database = interview.flag("database", checked_address)
 
-    credentials, client = _ask_credentials(interview, folder, old)
-    site: dict[str, Any] = {"property": _ask_property(interview, credentials, endpoint, sites)}
+    credentials, client = ask_credentials(interview, folder, old)
+    site: dict[str, Any] = {"property": ask_property(interview, credentials, endpoint, sites)}
     if old and credentials.resolve() != old.google.credentials.resolve():
         site["credentials"] = as_setting(credentials, folder)
     if not credentials.exists():
-        interview.steps.append(_how_to_sign_in(credentials, client, site["property"] if old else None))
+        interview.steps.append(how_to_sign_in(credentials, client, site["property"] if old else None))
     files = {fields["path"] for fields in publishers if "path" in fields}
     site["publisher"] = ask_publisher(interview, site["property"], folder, files)
-    asks_email = not old or (not old.email and any(map(interview.given, EMAIL_FLAGS)))
-    email = ask_email(interview) if asks_email else None
+    adds_email = old and not old.email and any(map(interview.given, EMAIL_FLAGS))
+    email = ask_email(interview) if adds_email or not old else None
     site |= ask_clients(interview)
     if old:
         return Answers(site, email=email, agency=interview.given("agency"))
@@ -97,86 +95,3 @@ def _offer_schedule(config: Path, interview: Interview, in_terminal: bool) -> li
         return install(config)
     except (ServiceError, UserError) as error:
         return [str(error)]
-
-
-def _ask_credentials(interview: Interview, folder: Path, old: Settings | None) -> tuple[Path, Path | None]:
-    """The file for the settings to name, which may not exist yet, and the OAuth client that can make it."""
-    found = account.files_in(folder, "key", "token")
-    if old or not found:  # another site may need another account's sign-in
-        found += account.files_in(folder, "client")
-    names = [as_setting(path, Path.cwd()) for path in found]
-    usual = as_setting(old.google.credentials, Path.cwd()) if old else names[0] if len(names) == 1 else ""
-
-    def readable(answer: str) -> str:
-        path = typed_path(answer)
-        promised = not path.exists() and (answer == usual or interview.given("credentials"))
-        if not promised and account.kind_of(path) != "client":
-            load_credentials(path)
-        return answer
-
-    if len(names) == 1 and not old and not interview.given("credentials"):
-        interview.tell(f"Found {usual}, and will use it for Google.")
-        answer = readable(usual)
-    elif names:
-        answer = interview.choose(
-            "credentials", "Which Google credentials does this site use?", names, usual or None, readable
-        )
-    else:
-        question = "Where is the JSON file from Google Cloud, a service account's key or an OAuth client?"
-        answer = interview.ask("credentials", question + ("" if usual else " (Enter to get it later)"), usual, readable)
-    path = typed_path(answer) if answer else folder / GoogleSettings().credentials
-    if account.kind_of(path) != "client":
-        return path, None
-    token, number = folder / account.TOKEN_NAME, 1
-    promised = {old.credentials_for(site) for site in old.sites} if old else set()
-    while token.exists() or token in promised:
-        token = folder / account.TOKEN_NAME.replace(".", f"-{(number := number + 1)}.")
-    if interview.agrees("Sign in to Google now, in this computer's browser?"):
-        try:
-            save_sign_in(path, token, Browser(interview.tell))
-        except ServiceError as error:
-            interview.tell(str(error))
-    return token, path
-
-
-def _how_to_sign_in(credentials: Path, client: Path | None, own_site: str | None) -> str:
-    login = command_line("login", *([client.as_posix()] if client else []), *(["--site", own_site] if own_site else []))
-    if client:
-        return f"Sign in to Google: {login}"
-    return f"Save a service account's key as {credentials}, or run `{login}`. docs/google.md shows both ways."
-
-
-def _ask_property(interview: Interview, credentials: Path, endpoint: str | None, sites: list[SiteSettings]) -> str:
-    visible, robot = None, None
-    if credentials.exists():
-        console = account.open_console(credentials, endpoint or None)
-        robot = console.service_account
-        interview.tell("Asking Google which properties the account can see.")
-        try:
-            visible = account.visible_properties(console)
-        except ServiceError as error:
-            interview.tell(f"{error}\nThe settings can be written all the same.")
-            interview.steps.append(f"Get Google to answer. {error}")
-    listed = {site.property for site in sites}
-    offered = [name for name in visible or () if name not in listed]
-
-    def new_property(answer: str) -> str:
-        alike = [name for name in visible or () if account.domain_of(name) == account.domain_of(answer)]
-        if len(alike) == 1 and "://" not in answer and not answer.lower().startswith("sc-domain:"):
-            answer = alike[0]  # a bare domain
-        name = SiteSettings(property=valid_as(SiteSettings, "property")(answer)).property
-        if name in listed:
-            raise UserError(f"{name} is in the settings already. To change it, edit the file.")
-        return name
-
-    question = "Which property?"
-    if not offered:
-        question = "Which Search Console property? (such as sc-domain:example.com or https://www.example.com/)"
-        if visible is not None and not interview.given("property"):
-            interview.tell(
-                f"The account sees no {'other ' * bool(visible)}property. {account.how_to_get_access(robot)}"
-            )
-    name = interview.choose("property", question, offered, offered[0] if len(offered) == 1 else None, new_property)
-    if visible is not None and name not in visible:
-        interview.steps.append(account.why_unseen(name, offered, robot))
-    return name

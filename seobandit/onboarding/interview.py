@@ -1,7 +1,8 @@
 """Gets each of `init`'s answers from its flag, from the user, or from its default."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Container, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import chain, count
 from pathlib import Path
 
 from pydantic import BaseModel, ValidationError
@@ -17,7 +18,7 @@ class Interview:
     tell: Callable[[str], None]
     prompt: Callable[[str, bool], str | None] | None  # from a question and "hide the typing"; None: input has ended
     taken: set[str] = field(default_factory=set)  # names of variables that other sites keep their secrets in
-    already_set: set[str] = field(default_factory=set)
+    already_set: set[str] = field(default_factory=set)  # names of variables that have a value
     secrets: dict[str, str] = field(default_factory=dict)
     steps: list[str] = field(default_factory=list)  # what is left for the user to do
 
@@ -29,20 +30,21 @@ class Interview:
         if self.given(flag):
             return self.flag(flag, check)
         while (typed := self._typed(f"{question} [{default}]" if default else question)) is not None:
-            if not typed and default is None:
+            answer = typed or default
+            if answer is None:
                 continue
             try:
-                return check(answer) if (answer := typed or default) else ""
+                return check(answer) if answer else ""
             except UserError as error:
                 self.tell(str(error))
         if default is None:
             raise UserError(f"Nothing was written, because {option(flag)} is missing. {question}")
-        return default and check(default)
+        return check(default) if default else ""
 
     def flag(self, flag: str, check: Check) -> str:
         """For what is never asked."""
         try:
-            return self.given(flag) and check(self.given(flag))
+            return check(self.given(flag)) if self.given(flag) else ""
         except UserError as error:
             raise UserError(f"{option(flag)}: {error}") from None
 
@@ -60,9 +62,8 @@ class Interview:
 
     def secret(self, usual_name: str, what: str) -> str:
         """The name of the variable that holds it. No flag takes a secret, as shells keep a history."""
-        name, number = usual_name, 1
-        while name in self.taken:
-            name = f"{usual_name}_{(number := number + 1)}"
+        names = chain([usual_name], (f"{usual_name}_{number}" for number in count(2)))
+        name = next(name for name in names if name not in self.taken)
         if name in self.already_set:
             self.tell(f"{name} is already set, and will be used as the {what}.")
         else:
@@ -107,3 +108,9 @@ def as_setting(path: Path, folder: Path) -> str:
     """A typed path starts from the working folder, and one in the settings from theirs."""
     path = path.absolute()
     return (path.relative_to(folder) if path.is_relative_to(folder) else path).as_posix()
+
+
+def file_not_in(taken: Container[Path], usual: Path) -> Path:
+    """The usual name, or else that with -2, -3 and so on."""
+    numbered = (usual.with_stem(f"{usual.stem}-{number}") for number in count(2))
+    return next(path for path in chain([usual], numbered) if path not in taken)

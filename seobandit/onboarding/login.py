@@ -6,10 +6,11 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from seobandit.basics.errors import ServiceError, UserError
-from seobandit.onboarding import account
+from seobandit.onboarding import account, google_files
 from seobandit.onboarding.saving import write_private
 from seobandit.search_console.login import CLIENT_FIELDS, NEW_CLIENT, sign_in
 from seobandit.settings.load import load_settings
+from seobandit.settings.model import Settings
 from seobandit.words.wording import command_line
 
 WAIT_SECONDS = 300
@@ -37,18 +38,14 @@ def log_in(
     api_endpoint: str | None,
 ) -> LoginResult:
     settings = load_settings(config) if config.exists() or site else None
-    token = config.parent / account.TOKEN_NAME
+    token = config.parent / google_files.TOKEN_NAME
     if settings:
         named = {settings.credentials_for(each) for each in settings.sites_named(site)}
         token = named.pop() if len(named) == 1 else settings.google.credentials
         api_endpoint = api_endpoint or settings.google.api_endpoint
     token = out or token
-    served = [
-        each.property
-        for each in (settings.sites if settings else ())
-        if settings and settings.credentials_for(each).resolve() == token.resolve()
-    ]
-    if len(served) > 1 and account.kind_of(token) == "token":
+    served = _properties_using(token, settings) if settings else []
+    if len(served) > 1 and google_files.kind_of(token) == "token":
         browser.tell(f"This replaces the sign-in of {len(served)} sites. To keep it and add another, use --out FILE.")
     save_sign_in(client_file or _only_client(config.parent, token), token, browser)
 
@@ -69,25 +66,28 @@ def log_in(
     return outcome
 
 
+def _properties_using(token: Path, settings: Settings) -> list[str]:
+    return [site.property for site in settings.sites if settings.credentials_for(site).resolve() == token.resolve()]
+
+
 def save_sign_in(client_file: Path, token: Path, browser: Browser) -> None:
-    if token.exists() and account.kind_of(token) != "token":
-        what = "is a service account's key" if account.kind_of(token) == "key" else "is not a saved sign-in"
+    if token.exists() and google_files.kind_of(token) != "token":
+        what = "is a service account's key" if google_files.kind_of(token) == "key" else "is not a saved sign-in"
         raise UserError(
-            f"{token} {what}, and is never overwritten. To sign in as yourself, add --out {account.TOKEN_NAME}, "
+            f"{token} {what}, and is never overwritten. To sign in as yourself, add --out {google_files.TOKEN_NAME}, "
             "then name that file as `credentials` in the settings."
         )
-    write_private(
-        token, json.dumps(sign_in(_client(client_file), browser.tell, browser.seconds, browser.paste)).encode()
-    )
-    if warning := account.expiry_warning(token):
+    signed_in = sign_in(_client(client_file), browser.tell, browser.seconds, browser.paste)
+    write_private(token, json.dumps(signed_in).encode())
+    if warning := google_files.expiry_warning(token):
         browser.tell(warning)
 
 
 def _only_client(folder: Path, token: Path) -> Path:
-    found = account.files_in(folder, "client")
+    found = google_files.files_in(folder, "client")
     if len(found) == 1:
         return found[0]
-    if account.kind_of(token) == "token":  # it remembers its client
+    if google_files.kind_of(token) == "token":  # it remembers its client
         return token
     if found:
         raise UserError(f"There are several OAuth clients here. Name one: {command_line('login', str(found[0]))}")
@@ -98,10 +98,10 @@ def _only_client(folder: Path, token: Path) -> Path:
 
 
 def _client(path: Path) -> dict[str, str]:
-    found = account.contents(path)
+    found = google_files.contents(path)
     if "web" in found:
         raise UserError(f"{path} is a client of type Web application, which Google would refuse here. {NEW_CLIENT}")
-    if account.kind_of(path) == "key":
+    if google_files.kind_of(path) == "key":
         use = command_line("init", "--credentials", str(path))
         raise UserError(f"{path} is a service account's key, which needs no login. Run `{use}`.")
     client = found.get("installed", found)
@@ -118,4 +118,5 @@ def _next_step(token: Path, in_use: bool, has_settings: bool) -> str:
     start = command_line("init", "--credentials", token.as_posix())
     if has_settings:
         return f"No site uses this token yet. Name it as `credentials` in the settings, or add a site: `{start}`."
-    return f"Next, run `{'seobandit init' if account.files_in(Path(), 'key', 'token') == [token] else start}`."
+    init_finds_it = google_files.files_in(Path(), "key", "token") == [token]
+    return f"Next, run `{'seobandit init' if init_finds_it else start}`."

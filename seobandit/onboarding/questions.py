@@ -6,7 +6,7 @@ from typing import Any
 
 from seobandit.basics.errors import UserError
 from seobandit.onboarding.account import domain_of
-from seobandit.onboarding.interview import Interview, as_setting, option, typed_path, valid_as
+from seobandit.onboarding.interview import Interview, as_setting, file_not_in, option, typed_path, valid_as
 from seobandit.pages.urls import property_url
 from seobandit.reports.mail import PORTS
 from seobandit.settings.model import EmailSettings, SiteSettings
@@ -70,9 +70,9 @@ def _kind(interview: Interview) -> str:
             raise UserError(f"Choose from {', '.join(PUBLISHERS)}.")
         return kind
 
-    implied = {
-        flag: kind for flag in interview.flags if interview.given(flag) and (kind := flag.split("_")[0]) in PUBLISHERS
-    }
+    # --wordpress-url, for one, implies its publisher.
+    first_words = {flag: flag.split("_")[0] for flag in interview.flags if interview.given(flag)}
+    implied = {flag: word for flag, word in first_words.items() if word in PUBLISHERS}
     kind = interview.flag("publisher", known) or next(iter(implied.values()), "")
     if strays := [flag for flag in implied if implied[flag] != kind]:
         raise UserError(f"{option(strays[0])} does not go with the {kind} publisher. A site has one publisher.")
@@ -83,9 +83,7 @@ def _kind(interview: Interview) -> str:
 
 
 def _files(interview: Interview, folder: Path, in_use: set[Path]) -> dict[str, str]:
-    usual, number = folder / "descriptions.json", 1
-    while usual in in_use:
-        usual = folder / f"descriptions-{(number := number + 1)}.json"
+    usual = file_not_in(in_use, folder / "descriptions.json")
     answer = interview.ask("file_path", "Which file will the site read?", as_setting(usual, Path.cwd()))
     path = typed_path(answer)
     files = {"path": path, "titles": _beside(path, "titles"), "originals": _beside(path, "originals")}
@@ -103,12 +101,12 @@ def _beside(descriptions: Path, kind: str) -> Path:
     return descriptions.parent / own
 
 
-def addresses(answer: str) -> list[str]:
+def _split_addresses(answer: str) -> list[str]:
     return [valid_as(EmailSettings, "from")(part.strip()) for part in re.split("[,;]", answer) if part.strip()]
 
 
-def checked_addresses(answer: str) -> str:
-    return ",".join(addresses(answer))
+def _checked_addresses(answer: str) -> str:
+    return ",".join(_split_addresses(answer))
 
 
 def ask_email(interview: Interview) -> dict[str, Any] | None:
@@ -117,7 +115,7 @@ def ask_email(interview: Interview) -> dict[str, Any] | None:
 
     wanted = any(map(interview.given, EMAIL_FLAGS))
     question = "Which addresses get the reports?" + ("" if wanted else " (Enter for no email)")
-    if not (to := addresses(interview.ask("email_to", question, None if wanted else "", checked_addresses))):
+    if not (to := _split_addresses(interview.ask("email_to", question, None if wanted else "", _checked_addresses))):
         return None
     later = "" if wanted else "; Enter to skip email for now"
     question = f"Which mail server sends them? (Gmail's is smtp.gmail.com{later})"
@@ -144,7 +142,7 @@ def ask_clients(interview: Interview) -> dict[str, Any]:
         return valid_as(SiteSettings, "language")(answer.lower())
 
     question = "Which of the client's addresses get this site's results? (Enter for none)"
-    clients = addresses(interview.ask("clients", question, "", checked_addresses))
+    clients = _split_addresses(interview.ask("clients", question, "", _checked_addresses))
     if not clients:
         return {"language": interview.flag("language", language)}
     question = "In which language: en (English), de (German), fr (French) or es (Spanish)?"

@@ -43,7 +43,8 @@ def _add_secrets(path: Path, secrets: Mapping[str, str]) -> None:
     old = path.read_bytes() if path.exists() else b""
     escaped = {name: value.replace("\\", "\\\\").replace("'", "\\'") for name, value in secrets.items()}
     lines = "".join(f"{name}='{value}'\n" for name, value in escaped.items())
-    if not lines.isascii() and old[:2] not in UTF_16 and old.decode(errors="ignore").encode() != old:
+    is_unicode = old[:2] in UTF_16 or old.decode(errors="ignore").encode() == old
+    if not (lines.isascii() or is_unicode):
         raise UserError(f"Nothing was written, because {path} cannot hold that password. Save it as UTF-8 first.")
     write_private(path, old + _continuation(old, lines))
 

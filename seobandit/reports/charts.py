@@ -87,7 +87,8 @@ def daily_ctr(history: CreditedDays, span: Span, marks: Sequence[Mark], of_click
 
     `of_clicks` draws clicks in place of the rate, since titles are judged on those.
     """
-    days = slice(first := history.column(span.first), first + span.days)
+    first = history.column(span.first)
+    days = slice(first, first + span.days)
     credited, shapes, below = history.credited[:, days], [], np.zeros(span.days)
     for variant in range(history.variants):
         above = below + (credited == variant).mean(0)
@@ -97,10 +98,11 @@ def daily_ctr(history: CreditedDays, span: Span, marks: Sequence[Mark], of_click
     rate = np.nansum(history.clicks[:, days], 0) / np.where(impressions, 1 if of_clicks else impressions, np.nan)
     top = max(float(np.nan_to_num(rate).max()) * 1.08, 5 if of_clicks else 0.001)
     x, counted = (np.arange(span.days) + 0.5) / span.days, (credited != NOBODY).any(0)
+    skipped = _dots(x[~counted], rate[~counted] / top)
     shapes += [
         ("ctr", _line(x, rate / top)),
         ("day", _dots(x[counted], rate[counted] / top)),
-        ("skipped", skipped := _dots(x[~counted], rate[~counted] / top)),
+        ("skipped", skipped),
         ("hollow", skipped),
     ]
     return span.chart(shapes, _ticks(0, top, number if of_clicks else _rate), marks)

@@ -70,10 +70,10 @@ def compose(session: Session, settings: Settings, letter: Letter, now: datetime)
         if not briefing.for_clients and (letter.is_digest or any(notice.to_paste for notice in letter.told)):
             email.sheets = paste_sheets(letter.notices, briefing.sites)
         try:
-            _word(email, session, settings, briefing, Templates(settings.report.templates), "")
+            _fill_in(email, session, settings, briefing, Templates(settings.report.templates), "")
         except TemplateFault as fault:  # nobody watches a run, so the email itself must say so
             log.warning("%s The built-in templates were used.", fault)
-            _word(email, session, settings, briefing, Templates(None), "" if briefing.for_clients else str(fault))
+            _fill_in(email, session, settings, briefing, Templates(None), "" if briefing.for_clients else str(fault))
     return email
 
 
@@ -99,7 +99,7 @@ def _briefing(session: Session, settings: Settings, letter: Letter) -> Briefing:
     return replace(briefing, period=period, ideas=tried_ideas(letter.sites, tests))
 
 
-def _word(
+def _fill_in(
     email: Email, session: Session, settings: Settings, briefing: Briefing, templates: Templates, fault: str
 ) -> None:
     cards = in_full(session, briefing.verdicts[: ROOMS[0].cards])

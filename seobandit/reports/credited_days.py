@@ -98,16 +98,17 @@ class DaysOfATest(CreditedDays):
         return places[:0:-1]
 
 
-def histories(session: Session, settings: Settings, results: Sequence[Standing]) -> Iterator[DaysOfATest]:
+def histories(session: Session, settings: Settings, standings: Sequence[Standing]) -> Iterator[DaysOfATest]:
     """A site at a time, and a few tests at a time, so that memory stays flat."""
     freezes = {site.property: site.freezes for site in settings.sites}
-    for _, of_site in groupby(sorted(results, key=lambda test: test.site_id), lambda test: test.site_id):
+    for _, of_site in groupby(sorted(standings, key=lambda test: test.site_id), lambda test: test.site_id):
         for ids in batches([test.id for test in of_site], TESTS_A_QUERY):
             tests = load_tests(session, ids)
             record = load_record(session, tests, freezes[tests[0].site.property])
             credited, first_row = credit_days(record.facts).variant, 0
             for test in tests:
-                rows = slice(first_row, first_row := first_row + len(test.members))
+                rows = slice(first_row, first_row + len(test.members))
+                first_row = rows.stop
                 clicks, impressions, position = record.read[:, rows]
                 start, variants = (clock.pacific_day(test.started_at) - record.first_day).days, len(test.variants)
                 yield DaysOfATest(

@@ -35,7 +35,7 @@ def deliver(
             log.info("Would email the %s: %s", letter.audience, subject_of(session, settings, letter))
         return
     try:
-        _withdraw(session, {site.id for site in stored})
+        _take_back_unsent(session, {site.id for site in stored})
         now = clock.now()
         for letter in letters_due(session, settings, stored, at_once):
             session.add(email := compose(session, settings, letter, now))
@@ -79,8 +79,8 @@ def _reached(email: Email, refused: mail.Refusals) -> list[str]:
     return [to for to in email.recipients if mail.address(to).addr_spec not in refused]
 
 
-def _withdraw(session: Session, site_ids: set[int]) -> None:
-    """Takes back what could not be sent, so that one fresh email carries its news and today's."""
+def _take_back_unsent(session: Session, site_ids: set[int]) -> None:
+    """So that one fresh email carries their news and today's."""
     for email in session.scalars(select(Email).where(~Email.partly_sent)).all():
         if not site_ids.issuperset(email.site_ids):
             continue
@@ -109,12 +109,13 @@ def _send(session: Session, settings: Settings, account: EmailSettings, unsent: 
                 continue
             break  # the others would wait for the same server
         if refused:
-            problems.append(mail.explain_refusals(refused))
+            problems.append(mail.explain_refusals(refused, retried=True))
         if reached := _reached(email, refused):
             log.info("Emailed %s: %s", ", ".join(reached), email.subject)
         if reached or email.partly_sent:
-            patient = (clock.now() - email.composed_at).days < RETRY_DAYS
-            _mark_sent(session, email, [to for to, (code, _) in refused.items() if patient and code < 500])
+            deferred = [to for to, (code, _) in refused.items() if code < 500]
+            has_waited_long_enough = (clock.now() - email.composed_at).days >= RETRY_DAYS
+            _mark_sent(session, email, [] if has_waited_long_enough else deferred)
     if problems:
         raise ServiceError(" ".join(dict.fromkeys(problems)))
 
@@ -124,7 +125,7 @@ def _write(session: Session, settings: Settings, unsent: Sequence[Email]) -> Non
     for email in unsent:
         whose = f"-clients-{email.site_ids[0]}" if email.audience == Audience.CLIENTS else ""
         stem = f"{local_day(email.composed_at, settings)}{whose}"
-        paths = (folder / f"{stem}{f'_{number}' if number > 1 else ''}.html" for number in count(1))
+        paths = (folder / (f"{stem}_{number}.html" if number > 1 else f"{stem}.html") for number in count(1))
         path = next(path for path in paths if not path.exists())
         try:
             folder.mkdir(exist_ok=True)

@@ -32,6 +32,8 @@ class Days:
 
 @dataclass(frozen=True)
 class Letter:
+    """An email that is due, before it is worded."""
+
     audience: Audience
     recipients: list[str]
     sites: list[Site]
@@ -54,7 +56,7 @@ def local_day(moment: datetime, settings: Settings) -> date:
 def letters_due(session: Session, settings: Settings, sites: list[Site], at_once: bool = False) -> Iterator[Letter]:
     """`at_once` is the team's digest alone, whenever the last one went."""
     states = session.execute(select(Test.site_id, Test.state).where(Test.state != State.FINISHED).distinct()).all()
-    diary = _Diary(
+    timetable = _Timetable(
         settings,
         last={(row.audience, row.site_id): row for row in session.scalars(select(LastDigest))},
         under_way={site_id for site_id, _ in states},
@@ -63,14 +65,14 @@ def letters_due(session: Session, settings: Settings, sites: list[Site], at_once
     teams: dict[frozenset[str], list[Site]] = defaultdict(list)
     for site in sites:
         teams[frozenset(settings.team_of(settings.site(site.property)))].append(site)
-    letters = [_to_the_team(session, diary, theirs, at_once) for theirs in teams.values()]
+    letters = [_to_the_team(session, timetable, theirs, at_once) for theirs in teams.values()]
     if not at_once:
-        letters += [_to_clients(session, diary, site) for site in sites]
+        letters += [_to_clients(session, timetable, site) for site in sites]
     return filter(None, letters)
 
 
 @dataclass(frozen=True)
-class _Diary:
+class _Timetable:
     settings: Settings
     last: dict[tuple[Audience, int], LastDigest]
     under_way: set[int]  # with the next, the ids of the sites that have such tests
@@ -91,16 +93,16 @@ class _Diary:
         return wait is not None and (self.today - local_day(notice.told_at, self.settings)).days >= wait
 
 
-def _to_the_team(session: Session, diary: _Diary, sites: list[Site], at_once: bool) -> Letter | None:
-    settings = diary.settings
+def _to_the_team(session: Session, timetable: _Timetable, sites: list[Site], at_once: bool) -> Letter | None:
+    settings = timetable.settings
     frequency = settings.email.frequency if settings.email else "weekly"
     notices = open_notices(session, [site.id for site in sites])
-    told = list(filter(diary.is_worth_telling, notices))
-    lively = diary.running | {notice.site_id for notice in told}  # paused tests have little to say
+    told = list(filter(timetable.is_worth_telling, notices))
+    with_news = timetable.running | {notice.site_id for notice in told}  # paused tests have little to say
     is_digest = at_once or any(
-        diary.digest_is_due(Audience.TEAM, site, frequency if site.id in lively else "weekly")
+        timetable.digest_is_due(Audience.TEAM, site, frequency if site.id in with_news else "weekly")
         for site in sites
-        if site.id in lively or site.id in diary.under_way
+        if site.id in with_news or site.id in timetable.under_way
     )
     if not is_digest:
         told = [notice for notice in told if not notice.told_at and notice.level in CANNOT_WAIT]
@@ -111,13 +113,14 @@ def _to_the_team(session: Session, diary: _Diary, sites: list[Site], at_once: bo
     return Letter(Audience.TEAM, recipients, sites, is_digest, notices, told, verdict_ids)
 
 
-def _to_clients(session: Session, diary: _Diary, site: Site) -> Letter | None:
-    own = diary.settings.site(site.property)
-    if not (own.clients and diary.digest_is_due(Audience.CLIENTS, site, own.client_frequency)):
+def _to_clients(session: Session, timetable: _Timetable, site: Site) -> Letter | None:
+    own = timetable.settings.site(site.property)
+    if not (own.clients and timetable.digest_is_due(Audience.CLIENTS, site, own.client_frequency)):
         return None
-    last = diary.last.get((Audience.CLIENTS, site.id))
-    verdict_ids = _finished_since(session, site, last.composed_at if last else None)
-    if not (verdict_ids or site.id in diary.under_way):
+    last = timetable.last.get((Audience.CLIENTS, site.id))
+    since = last.composed_at if last else clock.now() - RECENT
+    verdict_ids = _with_a_verdict(session, site, Test.finished_at > since)
+    if not (verdict_ids or site.id in timetable.under_way):
         return None
     days = _days_not_yet_counted(session, site, last.counted_to if last else None)
     return Letter(Audience.CLIENTS, own.clients, [site], True, open_notices(session, [site.id]), [], verdict_ids, days)
@@ -138,10 +141,6 @@ def _days_not_yet_counted(session: Session, site: Site, counted_to: date | None)
         return Days(counted_to + timedelta(1), last)
     began = session.scalar(select(func.min(Test.started_at)).where(Test.site_id == site.id))
     return Days(clock.pacific_day(began or clock.now()), last)
-
-
-def _finished_since(session: Session, site: Site, since: datetime | None) -> list[int]:
-    return _with_a_verdict(session, site, Test.finished_at > (since or clock.now() - RECENT))
 
 
 def _with_a_verdict(session: Session, site: Site, when: ColumnElement[bool]) -> list[int]:

@@ -43,9 +43,9 @@ def command_to_withdraw(test: Standing) -> str:
 
 def _on_the_page(test: Standing, page: PageStanding) -> str:
     if page.released:
-        return "Not in play: a later test has the page."
+        return "The page is now in a later test."
     if page.status in OUT_OF_PLAY:
-        return f"Not in play: {TROUBLES[page.status]}."
+        return f"The page is left out for now: {TROUBLES[page.status]}."
     sentence = f"On the page: {'another text' if page.live is None else called(page.live)}."
     if page.live != page.target:
         arrives = "be pasted" if page.publisher == "manual" else "appear"
@@ -66,11 +66,16 @@ def _on_the_pages(test: Standing) -> str:
     changed = [] if test.verdict else [page for page in settled if page.changed]
     seen = sum(bool(page.crawled_on) and not page.crawl_assumed for page in changed)
     assumed = sum(page.crawl_assumed for page in changed)
-    parts = [
-        (live, f"On the pages: {', '.join(f'{called(number)} on {live[number]:,}' for number in sorted(live))}."),
-        (changed, f"Google has recrawled {seen:,} of the {count(len(changed), 'page')} changed."),
-        (assumed, f"A recrawl is assumed for {assumed:,} more."),
-        (waiting := len(healthy) - len(settled), f"Waiting for a change on {count(waiting, 'page')}."),
-        (out := len(test.members) - len(healthy), f"Left out: {count(out, 'page')}."),
-    ]
-    return " ".join(sentence for applies, sentence in parts if applies)
+    waiting, left_out = len(healthy) - len(settled), len(test.members) - len(healthy)
+    said = []
+    if live:
+        said.append(f"On the pages: {', '.join(f'{called(number)} on {live[number]:,}' for number in sorted(live))}.")
+    if changed:
+        said.append(f"Google has recrawled {seen:,} of the {count(len(changed), 'page')} changed.")
+    if assumed:
+        said.append(f"A recrawl is assumed for {assumed:,} more.")
+    if waiting:
+        said.append(f"Waiting for a change on {count(waiting, 'page')}.")
+    if left_out:
+        said.append(f"Left out: {count(left_out, 'page')}.")
+    return " ".join(said)

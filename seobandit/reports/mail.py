@@ -45,7 +45,7 @@ def send_test_email(settings: EmailSettings) -> None:
     message = build(settings, settings.to, "seobandit can send you email", "Your reports will arrive like this one.\n")
     with connect(settings) as server:
         if refused := send(server, message):
-            raise ServiceError(explain_refusals(refused))
+            raise ServiceError(explain_refusals(refused, retried=False))
 
 
 def build(
@@ -133,7 +133,8 @@ def send(server: smtplib.SMTP, message: EmailMessage) -> Refusals:
         return {to.addr_spec: (error.smtp_code, _words(error).encode()) for to in message["To"].addresses}
 
 
-def explain_refusals(refused: Refusals, retried: bool = True) -> str:
+def explain_refusals(refused: Refusals, retried: bool) -> str:
+    """`retried` is whether the next run will try again."""
     code, words = next(iter(refused.values()))
     said = words.decode(errors="replace")
     fix = "Check the address, that `username` may send as `from` under [email], and that attachments are allowed."

@@ -10,7 +10,7 @@ from seobandit.basics.errors import UserError
 from seobandit.reports.compose import compose, page_of
 from seobandit.reports.delivery import send_now
 from seobandit.reports.due import Days, Letter, letter_on_period
-from seobandit.reports.report import NO_TESTS, save
+from seobandit.reports.report import NO_TESTS, save_text
 from seobandit.settings.model import Settings, SiteSettings
 from seobandit.store.sites import Site
 from seobandit.store.tests import Test
@@ -18,7 +18,7 @@ from seobandit.words.wording import long_date
 
 
 def write_period(session: Session, settings: Settings, site: SiteSettings, days: Days, path: Path) -> None:
-    save(path, page_of(session, settings, _letter(session, settings, site, days)))
+    save_text(path, page_of(session, settings, _letter(session, settings, site, days)))
 
 
 def send_period(session: Session, settings: Settings, site: SiteSettings, days: Days) -> None:

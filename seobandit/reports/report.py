@@ -60,12 +60,12 @@ def write_report(
         tally = add_up(tests, [] if only else stored)
         briefing = make_briefing(session, settings, stored, tests, tally, notices, notices, for_clients=for_clients)
         html = render_report(session, settings, briefing, Templates(settings.report.templates), charts, complete=True)
-    save(path, html)
+    save_text(path, html)
     return len(tests)
 
 
-def save(path: Path, html: str) -> None:
+def save_text(path: Path, text: str) -> None:
     try:
-        path.write_text(html, encoding="utf-8")
+        path.write_text(text, encoding="utf-8")
     except OSError as error:
         raise UserError(f"Cannot write {path}: {error.strerror}.") from error

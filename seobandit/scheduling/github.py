@@ -12,6 +12,7 @@ from tzlocal import get_localzone_name
 from seobandit.basics.errors import UserError
 from seobandit.basics.loopback import is_loopback
 from seobandit.scheduling.system import render
+from seobandit.settings.load import parse_settings, saved_text
 from seobandit.settings.model import Settings
 from seobandit.store.database import database_url
 
@@ -23,7 +24,7 @@ QUIET_MINUTE = 17  # GitHub delays or drops the runs that fall on the full hour
 def workflow(config: Path, settings: Settings) -> str:
     _require_postgresql(database_url(settings))
     _refuse_file_publishers(settings)
-    secret_files = {ENV_SECRET: ".env"} | _key_files(settings)
+    secret_files = {ENV_SECRET: ".env"} | _key_files(config)
     git_source = _git_source()
     extras = "postgresql,drafting" if settings.drafting else "postgresql"
     requirement = f"seobandit[{extras}] @ {git_source}" if git_source else f"./{ARCHIVE}[{extras}]"
@@ -72,12 +73,16 @@ def _refuse_file_publishers(settings: Settings) -> None:
             )
 
 
-def _key_files(settings: Settings) -> dict[str, str]:
+def _key_files(config: Path) -> dict[str, str]:
     """Each of Google's key files, by the name of the secret that holds it."""
+    # As GitHub will read them: from another folder, where a key that is named by its full path is missing.
+    settings = parse_settings(saved_text(config), config.parent / "on GitHub" / config.name)
     files: dict[str, str] = {}
     for number, key in enumerate(dict.fromkeys(map(settings.credentials_for, settings.sites)), 1):
-        if not key.is_relative_to(settings.folder):
-            raise UserError(f"GitHub will not find {key}. Put it beside the settings, and change `credentials`.")
+        if not key.resolve().is_relative_to(settings.folder.resolve()):
+            raise UserError(
+                f"GitHub will not find {key.name}. Put it beside the settings, and give only its name as `credentials`."
+            )
         files["GOOGLE_KEY" if number == 1 else f"GOOGLE_KEY_{number}"] = key.relative_to(settings.folder).as_posix()
     return files
 

@@ -66,4 +66,5 @@ def _complaint(error: Mapping[str, Any]) -> str:
     if error["type"] == "list_type" and place == "sites":
         return "each site goes under its own [[sites]], with double brackets."
     message = error["msg"].removeprefix("Value error, ").replace("Input should", "it should")
-    return f"{f'in `{place}`, ' if place else ''}{message}{'' if message[-1] in '.?' else '.'}"
+    sentence = message if message[-1] in ".?" else f"{message}."
+    return f"in `{place}`, {sentence}" if place else sentence

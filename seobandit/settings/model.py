@@ -49,6 +49,7 @@ def _one_or_many(given: Any) -> Any:
 
 EmailAddress = Annotated[str, AfterValidator(_email_address)]
 EmailAddresses = Annotated[list[EmailAddress], BeforeValidator(_one_or_many)]
+Phrases = Annotated[list[str], BeforeValidator(_one_or_many)]
 WebAddress = Annotated[str, AfterValidator(_web_address)]
 Language = Literal["en", "de", "fr", "es"]
 SnippetField = Literal["description", "title"]
@@ -155,14 +156,14 @@ class SiteSettings(Section):
     language: Language = "en"
     value_per_click: float | None = Field(default=None, gt=0, lt=1e9)
     currency: Annotated[str, AfterValidator(_currency)] = ""
-    brand: Annotated[list[str], BeforeValidator(_one_or_many)] = Field(default_factory=list)
+    brand: Phrases = Field(default_factory=list)
     headers: dict[str, str] = Field(default_factory=dict)
     headers_env: dict[str, str] = Field(default_factory=dict)
     freezes: list[Freeze] = Field(default_factory=list)
     at_deadline: Literal["leader", "original"] | None = None
     drafting: bool = False
     tone: str = ""
-    forbidden_words: Annotated[list[str], BeforeValidator(_one_or_many)] = Field(default_factory=list)
+    forbidden_words: Phrases = Field(default_factory=list)
     ideas: list[IdeaSettings] = Field(default_factory=list)
     next_round: Literal["ask", "auto", "off"] = "ask"
     auto_pages_a_week: int = Field(default=20, ge=1)
@@ -246,9 +247,8 @@ class Settings(Section):
         """Every site, or the one that `--site` names."""
         if part is None:
             return self.sites
-        found = [site for site in self.sites if site.property == part] or [
-            site for site in self.sites if part.lower() in site.property.lower()
-        ]
+        exact = [site for site in self.sites if site.property == part]
+        found = exact or [site for site in self.sites if part.lower() in site.property.lower()]
         if len(found) != 1:
             choices = ", ".join(site.property for site in found or self.sites)
             raise UserError(f"{part!r} names {'several sites' if found else 'no site'}. Choose from: {choices}")

@@ -19,7 +19,8 @@ def _safe_for_credentials(address: str) -> str:
     parts = urlsplit(url)
     if not parts.hostname or parts.port == 0 or re.search(r"[\s?#]", url) or "@" in parts.netloc:
         raise ValueError("give a plain address, such as https://example.com, with no password or query in it")
-    if parts.scheme != "https" and not (parts.scheme == "http" and is_loopback(parts.hostname)):
+    stays_on_this_computer = parts.scheme == "http" and is_loopback(parts.hostname)
+    if parts.scheme != "https" and not stays_on_this_computer:
         raise ValueError("the address must start with https://, because credentials are sent to it")
     return url.rstrip("/")
 
@@ -102,9 +103,8 @@ class ShopifySettings(Section):
     @field_validator("shop")
     @classmethod
     def _require_the_admin_host(cls, shop: str) -> str:
-        if not re.fullmatch(r"https://[\w-]+\.myshopify\.com", shop.lower()) and not is_loopback(
-            urlsplit(shop).hostname
-        ):
+        is_at_shopify = re.fullmatch(r"https://[\w-]+\.myshopify\.com", shop.lower())
+        if not (is_at_shopify or is_loopback(urlsplit(shop).hostname)):
             raise ValueError("give the store's NAME.myshopify.com address, shown under Settings > Domains")
         return shop
 

@@ -73,7 +73,8 @@ def _with_database_and_sites(document: Document, path: Path) -> Settings | None:
 
 def _sound_part(section: Document, needed: list[str], loads: Callable[[Document], bool]) -> Document | None:
     """None where a needed setting is itself wrong or misspelt: its default would point somewhere else."""
-    if any(name not in section and get_close_matches(name, list(map(str.lower, section))) for name in needed):
+    missing = [name for name in needed if name not in section]
+    if any(get_close_matches(name, list(map(str.lower, section))) for name in missing):
         return None
     part = {name: section[name] for name in needed if name in section}
     if not loads(part):

@@ -91,7 +91,7 @@ PASTES = Level.TODO, "text", "{} to paste"
 TYPOS = Level.TODO, "pasted text", "{} to correct"
 EDITS = Level.TODO, "page", "{} changed by someone else"
 DRAFTS = Level.NEWS, "drafted test", "{} for you to approve"
-GONE = Level.ALERT, "chosen text", "{} no longer on the page"
+TEXTS_GONE = Level.ALERT, "chosen text", "{} no longer on the page"
 AFTER_A_MOVE = "{move} The tests allow for it. If Search Console miscounted those days, leave them out: `{exclude}`."
 
 MOVES = (Kind.RISE, Kind.FALL)  # their details are a SiteMove's
@@ -110,20 +110,26 @@ WORDS = {
     ),
     Kind.TYPO_BACK: Words(*TYPOS, "The {part} on the page is not quite the original: {slips}. Paste it again."),
     Kind.CALLED_OFF: Words(
-        *(Level.ALERT, "paste", "{} called off"), "This page no longer needs {variant}. Do not paste it."
+        Level.ALERT, "paste", "{} called off", "This page no longer needs {variant}. Do not paste it."
     ),
     Kind.CRAWL: Words(
-        *(Level.TODO, "page", "{} that Google has not recrawled"),
+        Level.TODO,
+        "page",
+        "{} that Google has not recrawled",
         "Google has not recrawled this page in the two weeks since its {part} changed. "
         "Inspect it in Search Console and press Request indexing.",
     ),
     Kind.CRAWL_FAILED: Words(
-        *(Level.ALERT, "page", "{} that Google could not crawl"),
+        Level.ALERT,
+        "page",
+        "{} that Google could not crawl",
         "Google's last crawl of this page failed: {cause}. The new text is not counted until a crawl succeeds. "
         "Inspect the page in Search Console, and check that no firewall stops Googlebot.",
     ),
     Kind.CANONICAL: Words(
-        *(Level.ALERT, "page", "{} that Google takes for a copy"),
+        Level.ALERT,
+        "page",
+        "{} that Google takes for a copy",
         "Google treats this page as a copy of {other}, and gives that page its clicks, so this test may learn "
         "nothing. Test that page instead, or make the two pages differ.",
     ),
@@ -149,90 +155,124 @@ WORDS = {
         "If that is the page's new text, run `{resume}` to test against it.",
     ),
     Kind.BROKEN: Words(
-        *(Level.TODO, "page", "{} that cannot be tested"),
+        Level.TODO,
+        "page",
+        "{} that cannot be tested",
         "The page {cause}, so its test waits. It carries on by itself once the page is back.",
     ),
     Kind.STUCK: Words(
-        *(Level.FAILURE, "change", "{} that never appeared"),
+        Level.FAILURE,
+        "change",
+        "{} that never appeared",
         "A new {part} never appeared on the page, so it was rolled back. Check the site's cache, and that the theme "
         "prints the {part} unchanged and only once. Then run `{resume}`.",
     ),
     Kind.OUTDATED: Words(
-        *(Level.TODO, "text", "{} out of date"),
+        Level.TODO,
+        "text",
+        "{} out of date",
         "Variant {label} says {dropped}, which the page's own text no longer does. It stays off the page until you "
         "correct it, or repeat it as it is, with `{edit}`. It reads: “{text}”",
     ),
     Kind.RESTLESS: Words(
-        *(Level.TODO, "page", "{} whose own text keeps changing"),
+        Level.TODO,
+        "page",
+        "{} whose own text keeps changing",
         "This page's own {part} has changed four times in two weeks, so no variant can stay on it. Take the changing "
         "number out of it, and the test carries on by itself. Or end the test with `{stop}`.",
     ),
     Kind.WINNER_WAS_OLD: Words(
-        *(Level.ALERT, "earlier winner", "{} out of date"),
+        Level.ALERT,
+        "earlier winner",
+        "{} out of date",
         "An earlier test chose “{text}”. The page has since changed a number that it holds, so it was taken down.",
     ),
     Kind.WINNER_IS_OLD: Words(
-        *(Level.ALERT, "earlier winner", "{} out of date"),
+        Level.ALERT,
+        "earlier winner",
+        "{} out of date",
         "An earlier test chose “{text}”. The page has since changed a number that it holds. Correct it in your CMS.",
     ),
     Kind.UNSEEN: Words(
-        *(Level.FAILURE, "page", "{} that could not be read"),
+        Level.FAILURE,
+        "page",
+        "{} that could not be read",
         "The page has not been seen for three days or more, so its test waits. It {cause}",
     ),
     Kind.UNCHECKED: Words(
-        *(Level.TODO, "chosen text", "{} that could not be checked"),
+        Level.TODO,
+        "chosen text",
+        "{} that could not be checked",
         "It could not be checked that variant {label} is still on the page. It {cause}",
     ),
     Kind.WRITE: Words(
-        *(Level.FAILURE, "change", "{} that could not be published"),
+        Level.FAILURE,
+        "change",
+        "{} that could not be published",
         "The {part} could not be changed. {cause} Each run tries again.",
     ),
     Kind.RESTORE: Words(
-        *(Level.FAILURE, "original", "{} not yet back on the page"),
+        Level.FAILURE,
+        "original",
+        "{} not yet back on the page",
         "The original {part} could not be put back. {cause} Each run tries again.",
     ),
     Kind.STILL_SHOWN: Words(
-        *(Level.ALERT, "page", "{} with a variant of its own"),
+        Level.ALERT,
+        "page",
+        "{} with a variant of its own",
         "Nothing of seobandit's is left to take down, but the page still shows variant {label}. It was saved in the "
         "CMS, or a cache is stale. If you want the original back, put it there yourself.",
     ),
     Kind.GONE: Words(
-        *GONE,
+        *TEXTS_GONE,
         "Variant {label} was to stay on this page, but the page now shows “{text}”. That will not be overwritten, and "
         "the variant's gain is not counted unless it comes back.",
     ),
     Kind.GONE_BROKEN: Words(
-        *GONE, "Variant {label} was to stay on this page, but the page {cause}. It has been left alone."
+        *TEXTS_GONE, "Variant {label} was to stay on this page, but the page {cause}. It has been left alone."
     ),
     Kind.PERMANENT: Words(
-        *(Level.NEWS, "winner", "{} made permanent"),
+        Level.NEWS,
+        "winner",
+        "{} made permanent",
         "Variant {label} is now this page's own text, and no longer depends on seobandit.",
     ),
     Kind.NOT_SERVED: Words(
-        *(Level.ALERT, "day", "{} left out"),
+        Level.ALERT,
+        "day",
+        "{} left out",
         "On {day} the requests of Cloudflare's free plan ran out, and the pages showed their own texts. That day "
         "counts for no variant. Narrow the Worker's route, or move to Workers Paid.",
     ),
     Kind.GONE_EARLIER: Words(
-        *GONE,
+        *TEXTS_GONE,
         "The text that an earlier test chose has gone, and the page now shows “{text}”. That will not be overwritten, "
         "and the earlier gain is not counted unless the text comes back.",
     ),
     Kind.REFILLED: Words(
-        *(Level.ALERT, "text", "{} with new words"),
+        Level.ALERT,
+        "text",
+        "{} with new words",
         "The page's own words changed, so variant {label} now reads “{text}”. Its results so far count again only if "
         "the old words come back.",
     ),
     Kind.FOLLOWED: Words(
-        *(Level.NEWS, "text", "{} brought up to date"),
+        Level.NEWS,
+        "text",
+        "{} brought up to date",
         "The page's own text changed, so variant {label} now reads “{text}”.",
     ),
     Kind.TITLE: Words(
-        *(Level.NEWS, "page title", "{} changed"),
+        Level.NEWS,
+        "page title",
+        "{} changed",
         "The title changed to “{title}”. Days before and after the change are not compared.",
     ),
     Kind.RETIRED: Words(
-        *(Level.ALERT, "harmful variant", "{} retired"),
+        Level.ALERT,
+        "harmful variant",
+        "{} retired",
         "Variant {label} was losing clicks, {change} against the original, so it is out of the test.",
     ),
     Kind.VERDICT: Words(Level.VERDICT, "verdict", "{}", "The test has finished."),
@@ -247,34 +287,46 @@ WORDS = {
         "Read them all with `seobandit drafts`. If the words are right, run `{approve}`.",
     ),
     Kind.STARTS_ITSELF: Words(
-        *(Level.NEWS, "page", "{} to be tested in a week, unless you object"),
+        Level.NEWS,
+        "page",
+        "{} to be tested in a week, unless you object",
         "In 7 days or soon after, a test of this page's description starts by itself. It will try {texts}. "
         "If the words are wrong, run `{reject}`.",
     ),
     Kind.ROUND_STARTED: Words(
-        *(Level.NEWS, "automatic test", "{} started"), "The test of {name} has started. To end it, run `{stop}`."
+        Level.NEWS, "automatic test", "{} started", "The test of {name} has started. To end it, run `{stop}`."
     ),
     Kind.NO_MODEL: Words(
-        *(Level.NEWS, "", "The language model gave no drafts for some pages"),
+        Level.NEWS,
+        "",
+        "The language model gave no drafts for some pages",
         "{cause} Those pages got drafts from their own words, where there were any.",
     ),
     Kind.GOOGLE: Words(
-        *(Level.FAILURE, "", "Search Console cannot be reached"),
+        Level.FAILURE,
+        "",
+        "Search Console cannot be reached",
         "{cause} No new text is tried and no verdict given until the figures can be read.",
     ),
     Kind.STALE: Words(
-        *(Level.FAILURE, "", "Search Console's data is late"),
+        Level.FAILURE,
+        "",
+        "Search Console's data is late",
         "Search Console has nothing newer than {day}. The data is stale, so no new text is tried and no verdict given "
         "until it moves on.",
     ),
     Kind.NO_FIGURES: Words(
-        *(Level.FAILURE, "", "Search Console's data is late"),
+        Level.FAILURE,
+        "",
+        "Search Console's data is late",
         "Search Console has no figures for this site yet, so no new text is tried and no verdict given.",
     ),
     Kind.SITE: Words(Level.FAILURE, "", "The daily run failed", "The daily run failed for this site. {cause}"),
     Kind.PUBLISHER: Words(Level.FAILURE, "", "The publisher does not work", "{cause}"),
     Kind.INSPECTION: Words(
-        *(Level.CAVEAT, "", "Some recrawls are assumed"),
+        Level.CAVEAT,
+        "",
+        "Some recrawls are assumed",
         N_(
             "Google's URL Inspection could not confirm every crawl. Where it cannot, a new text is counted only after "
             "a wait of {days} days."
@@ -282,7 +334,9 @@ WORDS = {
     ),
     Kind.INSPECTION_FAILED: Words(Level.TODO, "", "URL Inspection failed", "URL Inspection failed. {cause}"),
     Kind.FREEZE: Words(
-        *(Level.CAVEAT, "", "Paused for a freeze"),
+        Level.CAVEAT,
+        "",
+        "Paused for a freeze",
         N_(
             "Tests are paused for the freeze from {first_day} to {day}. The original texts go back ahead of it, so "
             "that Google shows them in time."

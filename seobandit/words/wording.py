@@ -51,7 +51,7 @@ def chance(probability: float) -> str:
 
 
 def signed_percent(share: float) -> str:
-    return "+" * (round(share, 2) > 0) + percent(share)
+    return f"+{percent(share)}" if round(share, 2) > 0 else percent(share)
 
 
 def lift_range(lift: float, low: float, high: float) -> str:
@@ -65,7 +65,7 @@ def ctr(clicks: float, impressions: float) -> str:
 
 
 def signed(value: float) -> str:
-    return "+" * (round(value) > 0) + number(value)
+    return f"+{number(value)}" if round(value) > 0 else number(value)
 
 
 def beside(clicks: float, scale: float) -> int:

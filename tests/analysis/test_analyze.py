@@ -112,7 +112,7 @@ def test_the_days_after_a_change_count_for_nobody(tmp_path):
     [test] = judged(path, *changes)
     assert [(v["label"], v["impressions"]) for v in test["variants"]] == [("original", 33_000), ("A", 13_000)]
     assert test["data"] == {"days": 60, "impressions": 60_000, "clicks": 2400}
-    assert "first 7 days of each change count for nobody" in run(path, *changes).stdout
+    assert "first 7 days of each change count for no variant" in run(path, *changes).stdout
 
 
 def test_a_change_too_recent_to_count_says_so(tmp_path):

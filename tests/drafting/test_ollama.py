@@ -9,7 +9,7 @@ import httpx
 import pytest
 from tenacity import retry, stop_after_delay, wait_fixed
 
-from seobandit.drafting.ideas import ideas_of
+from seobandit.drafting.ideas import available_ideas
 from seobandit.drafting.writer import Writer
 from seobandit.settings.load import load_settings
 from tests.bot import FILE
@@ -62,7 +62,7 @@ def test_ollama_answers_doctor_and_drafts_in_the_form_that_is_asked_for(ollama, 
     assert "tiny at 127.0.0.1 answers" in bot.call("doctor").output
 
     page = brief(product())
-    ideas = ideas_of(page.site, "description")[:2]
+    ideas = available_ideas(page.site, "description")[:2]
     drafts = Writer(load_settings(bot.config).drafting).write(page, "description", ideas)
     assert [one.idea for one in drafts] == [idea.name for idea in ideas]
     assert all(one.text for one in drafts)

@@ -91,7 +91,7 @@ def test_the_stand_in_hangs_up_on_a_greeting_that_googles_relay_refuses():
 
 
 def test_microsofts_refusal_after_the_login_is_explained_too():
-    assert "Microsoft 365" in explain_refusals({"a@example.com": (550, b"5.7.30 Basic is not supported")})
+    assert "Microsoft 365" in explain_refusals({"a@example.com": (550, b"5.7.30 Basic is not supported")}, True)
 
 
 def test_a_server_without_starttls_gets_no_password(serve):
@@ -149,3 +149,9 @@ def test_a_very_large_report_is_zipped():
     report = b"<p>A test</p>" * 500_000
     [part] = build(email_settings(), ["a@example.com"], "Report", "", "<p>", report).iter_attachments()
     assert ZipFile(BytesIO(part.get_content())).read("seobandit-report.html") == report
+
+
+def test_a_deferred_test_email_is_not_promised_for_the_next_run():
+    with FaultyMailbox() as mailbox, pytest.raises(ServiceError, match=r"That is temporary\. Try again later"):
+        mailbox.down = True
+        send_test_email(email_settings(port=mailbox.port, security="none"))

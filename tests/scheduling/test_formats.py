@@ -135,6 +135,7 @@ def test_the_workflow_installs_what_drafting_needs_and_cannot_use_a_model_at_hom
         ('database = "postgresql://me:hunter2@db.test/seo"', "", "PGPASSWORD"),
         (POSTGRESQL, 'publisher = { kind = "file" }', "publishes to a file"),
         (POSTGRESQL, 'credentials = "~/key.json"', "beside the settings"),
+        (POSTGRESQL, 'credentials = "../key.json"', "beside the settings"),
         (POSTGRESQL, 'credentials = "${{ x }}.json"', "Rename"),
     ],
 )
@@ -144,3 +145,8 @@ def test_settings_that_cannot_work_on_github_get_no_workflow(folder, top, site, 
     assert cause in result.stderr
     assert "hunter2" not in result.stderr
     assert not result.stdout
+
+
+def test_a_key_that_is_named_by_its_full_path_gets_no_workflow(other_folder):
+    other_folder.configure(POSTGRESQL, f'credentials = "{other_folder.path.as_posix()}/key.json"')
+    assert "only its name" in other_folder.schedule("--print", "github", exit_code=2).stderr
