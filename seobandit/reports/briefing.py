@@ -1,6 +1,7 @@
 """What an email or a report has to say, before any of it is laid out."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from datetime import date
 
@@ -8,9 +9,11 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from seobandit.basics import clock
+from seobandit.basics.labels import LABELS
 from seobandit.pages.urls import site_name
 from seobandit.reports import sentences
 from seobandit.reports.due import local_day
+from seobandit.reports.for_the_team import what_it_said
 from seobandit.reports.loading import on_sites
 from seobandit.reports.names import short_name
 from seobandit.reports.period import PeriodReport
@@ -21,12 +24,13 @@ from seobandit.reports.tried_ideas import TriedIdea, tried_ideas
 from seobandit.settings.model import Settings
 from seobandit.store.journal import Notice
 from seobandit.store.sites import Page, Site
-from seobandit.store.tests import Member, State, Status, Test
+from seobandit.store.tests import Member, State, Status, Test, Variant
 from seobandit.words.language import _
 from seobandit.words.notices import FOR_CLIENTS, MOVES, Kind, Level
 from seobandit.words.wording import count, date_range, long_date, ngettext, percent
 
 NO_NEW_DATA = (Kind.GOOGLE, Kind.STALE, Kind.NO_FIGURES, Kind.SITE)
+ORIGINAL_BACK = (Kind.PASTE_BACK, Kind.PASTE_NONE)
 TOPICS_IN_SUBJECT = 2
 SITES_NAMED = 3
 
@@ -39,6 +43,7 @@ class Briefing:
     sites: dict[int, str]  # names, by id
     stale: dict[int, str]  # by site id, why the figures are not fresh
     groups: dict[int, str]  # names, by test id
+    losing_texts: dict[int, str]  # by the id of a notice that a variant was retired, what that variant said
     tally: Tally
     topics: list[Topic]  # told in full
     still_open: list[Topic]  # told before
@@ -58,9 +63,22 @@ class Briefing:
     def staleness(self) -> str:
         if len(self.sites) == 1:
             return " ".join(self.stale.values())
-        late = [self.sites[site_id] for site_id in self.stale]
-        named = ", ".join(late) if len(late) <= SITES_NAMED else count(len(late), "site")
-        return f"There is no new data from Search Console for {named}, so those figures are out of date."
+        return (
+            f"There is no new data from Search Console for {self._named(self.stale)}, so those figures are out of date."
+        )
+
+    @property
+    def freezes(self) -> list[str]:
+        """Their dates explain both the paused tests and the originals to paste, so they are said first."""
+        asks_for_originals = any(notice.kind in ORIGINAL_BACK for topic in self.needs for notice in topic.notices)
+        if not (self.under_way or asks_for_originals):
+            return []
+        sites_by_message = defaultdict(list)
+        for freeze in self._freezes:
+            sites_by_message[freeze.message].append(freeze.site_id)
+        if len(self.sites) == 1:
+            return list(sites_by_message)
+        return [f"{self._named(site_ids)}: {message}" for message, site_ids in sites_by_message.items()]
 
     @property
     def needs(self) -> list[Topic]:
@@ -93,8 +111,7 @@ class Briefing:
         """The caveats that belong under this email or report: those about its figures, and not said above."""
         if self.period or not (self.verdicts or self.under_way or self.finished):
             return []
-        freeze_is_told = any(map(self.reasons_for, self.needs))
-        return [caveat for caveat in self.caveats if not (caveat.kind == Kind.FREEZE and freeze_is_told)]
+        return [caveat for caveat in self.caveats if caveat.kind != Kind.FREEZE]
 
     @property
     def has_estimates(self) -> bool:
@@ -128,15 +145,14 @@ class Briefing:
             return self.groups[notice.test_id]
         return self.sites[notice.site_id] if len(self.sites) > 1 else ""
 
-    def reasons_for(self, topic: Topic) -> list[str]:
-        """The freezes for which its originals are to be put back."""
-        asked = {notice.site_id for notice in topic.notices if notice.kind in (Kind.PASTE_BACK, Kind.PASTE_NONE)}
-        freezes = (notice for caveat in self.caveats if caveat.kind == Kind.FREEZE for notice in caveat.notices)
-        return [
-            f"{self.about(freeze)}: {freeze.message}".removeprefix(": ")
-            for freeze in freezes
-            if freeze.site_id in asked
-        ]
+    def _named(self, site_ids: Collection[int]) -> str:
+        if len(site_ids) > SITES_NAMED:
+            return count(len(site_ids), "site")
+        return ", ".join(self.sites[site_id] for site_id in site_ids)
+
+    @property
+    def _freezes(self) -> list[Notice]:
+        return [notice for caveat in self.caveats if caveat.kind == Kind.FREEZE for notice in caveat.notices]
 
     @property
     def _pressing(self) -> list[Topic]:
@@ -147,7 +163,7 @@ class Briefing:
             return self.news[0].heading if self.news else self.tally.progress
         tests = count(len(self.under_way), "test")
         if not self.tally.running:
-            frozen = {notice.site_id for topic in self.caveats if topic.kind == Kind.FREEZE for notice in topic.notices}
+            frozen = {freeze.site_id for freeze in self._freezes}
             all_frozen = all(test.site_id in frozen for test in self.under_way)
             return f"{tests} paused for a freeze" if all_frozen else f"{tests} paused"
         return f"{tests} under way, {'no results yet' if self.too_early else 'no new verdict'}"
@@ -197,6 +213,7 @@ def make_briefing(
         sites={site.id: site_name(site.property) for site in sites},
         stale={site.id: _staleness(site, late[site.id], for_clients) for site in sites if site.id in late},
         groups={group.id: group.name for group in groups},
+        losing_texts=_losing_texts(session, told),
         tally=tally,
         topics=fold(notice for notice in addressed if notice in in_full),
         still_open=[topic for topic in fold(n for n in addressed if n not in in_full) if topic.needs_reader],
@@ -214,6 +231,15 @@ def _pastes_to_come(session: Session, sites: list[Site], notices: Sequence[Notic
     waiting = by_hand.where(Test.state == State.FINISHED, Member.status == Status.AWAITED, ~Member.released)
     asked = {notice.url for notice in notices if notice.level == Level.TODO}
     return len(set(session.scalars(waiting)) - asked)
+
+
+def _losing_texts(session: Session, notices: Sequence[Notice]) -> dict[int, str]:
+    said = {}
+    for notice in notices:
+        if notice.kind == Kind.RETIRED:
+            variant = session.get_one(Variant, (notice.test_id, LABELS.index(notice.details["label"])))
+            said[notice.id] = what_it_said(variant, in_a_group=not notice.url)
+    return said
 
 
 def _staleness(site: Site, kind: Kind, for_clients: bool) -> str:

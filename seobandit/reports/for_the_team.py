@@ -1,11 +1,11 @@
-"""What only the team is told about a test in full, in English: what its pages show, and what it may do next."""
+"""What only the team is told about a test, in English: what its pages show, and what to do next."""
 
 from collections import Counter
 
 from seobandit.advice.forecast_lines import forecast_lines
 from seobandit.basics.labels import called
 from seobandit.reports.standing import PageStanding, Standing
-from seobandit.store.tests import OUT_OF_PLAY, Ending, Status
+from seobandit.store.tests import OUT_OF_PLAY, Ending, Status, Variant
 from seobandit.words.wording import command_line, count, long_date
 
 OVERRIDES = ("file", "wordpress", "cloudflare")  # publishers that cover the CMS's own text and leave it unchanged
@@ -19,6 +19,13 @@ TROUBLES = {
 
 def what_is_live(test: Standing) -> str:
     return _on_the_pages(test) if test.is_group else _on_the_page(test, test.members[0])
+
+
+def what_it_said(variant: Variant, in_a_group: bool) -> str:
+    parts = [f"the title “{variant.title}”"] if variant.title else []
+    if variant.description is not None:
+        parts.append(f"the description “{variant.description}”" if variant.description else "no description")
+    return f"{'On one page of the group, it' if in_a_group else 'It'} had {' and '.join(parts)}"
 
 
 def first_forecast(test: Standing) -> str:

@@ -273,13 +273,13 @@ WORDS = {
         Level.ALERT,
         "harmful variant",
         "{} retired",
-        "Variant {label} was losing clicks, {change} against the original, so it is out of the test.",
+        "Variant {label} was probably losing clicks, {change} against the original, so it is out of the test.",
     ),
     Kind.VERDICT: Words(Level.VERDICT, "verdict", "{}", "The test has finished."),
     Kind.RISE: Words(Level.NEWS, "sudden rise", "{} in a whole site's traffic", AFTER_A_MOVE),
     Kind.FALL: Words(Level.ALERT, "sudden fall", "{} in a whole site's traffic", AFTER_A_MOVE),
     Kind.DRAFTED: Words(
-        *DRAFTS, "The next test of this page's {part} could try {texts}. If the words are right, run `{approve}`."
+        *DRAFTS, "This page's next test could try {texts} as its {part}. If the words are right, run `{approve}`."
     ),
     Kind.GROUP_DRAFTED: Words(
         *DRAFTS,
@@ -290,8 +290,8 @@ WORDS = {
         Level.NEWS,
         "page",
         "{} to be tested in a week, unless you object",
-        "In 7 days or soon after, a test of this page's description starts by itself. It will try {texts}. "
-        "If the words are wrong, run `{reject}`.",
+        "In 7 days or soon after, a test of this page's description starts by itself. It will try {texts} "
+        "against the present one. If the words are wrong, run `{reject}`.",
     ),
     Kind.ROUND_STARTED: Words(
         Level.NEWS, "automatic test", "{} started", "The test of {name} has started. To end it, run `{stop}`."

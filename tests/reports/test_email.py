@@ -93,7 +93,14 @@ def test_pastes_for_a_freeze_give_their_reason(desk):
     desk.notice(Kind.FREEZE), desk.notice(Kind.PASTE_BACK, url="https://shop.example/a", paste="The original.")
     for part in both(desk.deliver()[0]):
         assert part.index("freeze from 20 Sep 2026 to 1 Oct 2026") < part.index("The original.")
-    assert desk.deliver(7)[0]["Subject"].startswith("1 test paused for a freeze")
+
+
+def test_an_email_during_a_freeze_gives_its_dates_first(desk):
+    desk.test(state=State.PAUSED), desk.notice(Kind.FREEZE)
+    [mail] = desk.deliver()
+    assert mail["Subject"].startswith("1 test paused for a freeze")
+    for part in both(mail):
+        assert part.index("freeze from 20 Sep 2026 to 1 Oct 2026") < part.index("/shoes")
 
 
 def test_every_open_paste_is_attached_for_a_bulk_import(desk):
@@ -184,11 +191,12 @@ def test_a_group_is_one_test(desk):
     assert "variant A on 3. Google has recrawled 2 of the 3 pages changed. Left out: 1 page." in report
 
 
-def test_news_of_a_group_names_the_group(desk):
-    test = desk.test("/socks", pages=2, name="free delivery")
+def test_news_of_a_retired_variant_names_its_group_and_gives_its_text(desk):
+    test = desk.test("/socks", pages=2, name="free delivery", texts=["The original.", "The loser."])
     desk.deliver()
     desk.notice(Kind.RETIRED, cause="Variant A was losing clicks.", test=test)
-    assert all("free delivery" in part for part in both(desk.deliver()[0]))
+    for part in both(desk.deliver()[0]):
+        assert "free delivery" in part and "On one page of the group, it had the description “The loser.”" in part
 
 
 @pytest.mark.parametrize(("chance", "said"), [(0.9, "by 20%: a 90% chance"), (0.1, "as a group")])

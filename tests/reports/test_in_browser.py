@@ -68,7 +68,9 @@ def test_the_email_and_the_report_fit_a_phone_and_a_desktop_and_load_nothing(pag
     assert page.evaluate(FAULTS) == ["scrolls sideways", "missing data:,"]
 
 
-def test_the_fullest_page_on_a_period_prints_as_one_sheet(page, desk):
+def test_the_fullest_page_on_a_period_prints_as_one_sheet(page, desk, monkeypatch):
+    monkeypatch.setattr("seobandit.reports.period.extra_clicks", lambda *_: (1200, -100, 2500))
+    monkeypatch.setattr("seobandit.reports.period._clicks_won", lambda *_: 1000)
     fill_a_period(desk, "de")  # the wordiest language
     for first, moves in (("2026-09-01", 1), ("2026-09-30", 0)):
         page.set_content(desk.report("--site", "shop", "--from", first, "--to", "2026-10-05"))
@@ -76,7 +78,7 @@ def test_the_fullest_page_on_a_period_prints_as_one_sheet(page, desk):
             assert len(re.findall(rb"/Type /Page\b", page.pdf(format=paper))) == 1
         assert (page.locator(".sides").count(), page.locator(".todo").count()) == (3 - moves, moves)
         said = page.locator("body").inner_text()
-        assert len(said.split()) < 600 and "Für 1 weiteren Test" in said
+        assert len(said.split()) < 600 and "Für 1 weiteren Test" in said and "Die meisten dieser Klicks" in said
 
 
 def fill_a_period(desk, language):

@@ -5,6 +5,7 @@ import pytest
 
 from seobandit.basics import clock
 from seobandit.stats.total import Total
+from seobandit.words.wording import roughly
 from tests.bot import FILE, FIRST_DAY, ORIGINAL, A
 from tests.reports.reading import both, text, words
 
@@ -30,12 +31,28 @@ def test_a_period_gives_what_a_real_winner_earned_and_adjoining_periods_add_up(b
     won = clock.today()
     bot.run(days_later=30)
     whole, until, since = page(FIRST_DAY, clock.today()), page(FIRST_DAY, won), page(won + timedelta(1), clock.today())
-    assert extra_clicks(whole) == pytest.approx(extra_clicks(until) + extra_clicks(since), abs=1)
+    assert extra_clicks(whole) == pytest.approx(extra_clicks(until) + extra_clicks(since), abs=100)  # each is rounded
     assert extra_clicks(since) == pytest.approx(27 * 300 * 0.4, rel=0.35)
-    assert f"At €1.50 a click, that is worth about €{round(1.5 * extra_clicks(whole)):,}." in whole
+    assert f"At €1.50 a click, that is worth about €{roughly(1.5 * extra_clicks(whole)):,}." in whole
     assert until.index(ORIGINAL) < until.index(A) and A not in since
     assert "figures end on" in since and "figures end on" not in until
     assert "began on 5 Oct 2026" in bot.call("report", "--from", "2026-01-01", "--to", "2026-02-01", exit_code=2).output
+
+
+def test_the_unfinished_test_that_earned_most_of_the_clicks_is_named(bot):
+    def page():
+        bot.call("report", "--client", "--from", FIRST_DAY, "--out", bot.folder / "page.html")
+        return words((bot.folder / "page.html").read_text(encoding="utf-8"))
+
+    bot.configure(site=f"{FILE}\n{CLIENT}")
+    bot.add(lifts=[0.08])
+    for _ in range(20):
+        bot.run(days_later=4)
+        if extra_clicks(page()) > 0:
+            break
+    assert "Most of these clicks came from the test of /shoes, which had no verdict by the period's end." in page()
+    bot.call("stop", "shoes")
+    assert "Most of these clicks" not in page()
 
 
 def test_each_email_to_clients_starts_where_the_last_figure_ended(desk):
@@ -59,9 +76,11 @@ def test_each_email_to_clients_starts_where_the_last_figure_ended(desk):
     [
         (Total(-40, -90, 10), "About 40 fewer clicks. At €1.50 a click, that cost about €60."),
         (Total(40, -10, 90), "Likely between -10 and +90. So it is not yet certain that this is a gain."),
+        (Total(3127, 1482, 4772), "About 3,100 extra clicks. At €1.50 a click, that is worth about €4,600."),
+        (Total(3127, 1482, 4772), "Likely between +1,500 and +4,800."),
     ],
 )
-def test_a_loss_or_a_doubtful_gain_is_not_dressed_up(desk, monkeypatch, total, said):
+def test_a_sum_is_not_dressed_up_as_a_gain_or_as_exact(desk, monkeypatch, total, said):
     monkeypatch.setattr("seobandit.reports.period.extra_clicks", lambda *_: total)
     desk.configure(shop=CLIENT)
     desk.test()
