@@ -7,13 +7,12 @@ from typing import TYPE_CHECKING
 import click
 
 from seobandit.advice.forecast_lines import is_long_shot
-from seobandit.cli.common import command, say, settings, site_option, typed_text, typed_variant
+from seobandit.cli.common import command, finish, say, settings, site_option, typed_text, typed_variant
 from seobandit.words.wording import count
 
 if TYPE_CHECKING:
-    from seobandit.core.entrants import Entrant
+    from seobandit.experiments.add import AddedTest
     from seobandit.sheets.patterns import Challenger
-    from seobandit.store.tests import Test
 
 FORECASTS_SHOWN = 5
 
@@ -81,11 +80,17 @@ def add(
     for line in plan.account:
         say(line)
     added = add_tests(
-        settings(), plan, site=site, from_file=bool(file), skip_bad_rows=skip_bad_rows, dry_run=dry_run, insist=insist
+        settings(),
+        plan,
+        site=site,
+        from_file=bool(file),
+        skip_bad_rows=skip_bad_rows,
+        dry_run=dry_run,
+        allow_risky_titles=insist,
     )
     verb = "Would add" if dry_run else "Added"
     for number, test in enumerate(added.tests):
-        _show_texts(test, added.pages[test.name], verb)
+        _show_texts(test, verb)
         if details or number < FORECASTS_SHOWN:
             _show_forecast(test)
     if not details and (rest := added.tests[FORECASTS_SHOWN:]):
@@ -101,6 +106,7 @@ def add(
     if added.tests and not dry_run:
         say("Nothing on the site has changed yet. Testing starts with the next `seobandit run`.")
         _tell_of_waits(added.tests)
+    finish([], added.failures)
 
 
 def _challengers(
@@ -118,13 +124,13 @@ def _challengers(
     return [Challenger(title, description, idea) for (title, description), idea in zip(cells, names, strict=False)]
 
 
-def _show_texts(test: "Test", pages: list["Entrant"], verb: str) -> None:
+def _show_texts(test: "AddedTest", verb: str) -> None:
     """Every one, however many: no text may reach a site unseen."""
     from seobandit.basics.labels import LABELS
 
-    say(f"{verb} {test.name} ({count(len(pages), 'page')})" if test.is_group else f"{verb} {test.name}")
+    say(f"{verb} {test.name} ({count(len(test.pages), 'page')})" if test.is_group else f"{verb} {test.name}")
     indent = "    " if test.is_group else "  "
-    for page in pages:
+    for page in test.pages:
         if test.is_group:
             say(f"  {page.url}")
         for label, snippet in zip(LABELS, page.snippets, strict=False):
@@ -134,8 +140,8 @@ def _show_texts(test: "Test", pages: list["Entrant"], verb: str) -> None:
                 say(f"{indent}{label}: {snippet.description or '(no description)'}")
 
 
-def _tell_of_waits(tests: list["Test"]) -> None:
-    waits = [days for test in tests if (days := test.figures.get("first_age"))]
+def _tell_of_waits(tests: list["AddedTest"]) -> None:
+    waits = [test.days_to_wait for test in tests if test.days_to_wait]
     if waits:
         say(
             f"The quieter pages try the challengers first, so that a bad idea does not reach them all. "
@@ -143,14 +149,14 @@ def _tell_of_waits(tests: list["Test"]) -> None:
         )
 
 
-def _show_forecast(test: "Test") -> None:
+def _show_forecast(test: "AddedTest") -> None:
     from seobandit.advice.outlook import outlook_lines
 
     for line in outlook_lines(test.forecast, test.is_group):
         say(f"  {line}")
 
 
-def _sum_up_forecasts(tests: list["Test"]) -> None:
+def _sum_up_forecasts(tests: list["AddedTest"]) -> None:
     say(f"--details gives the forecasts of {count(len(tests), 'more test')}.")
     if long_shots := [test.name for test in tests if is_long_shot(test.forecast)]:
         say(f"  Unlikely to prove anything: {len(long_shots):,} of them, such as {long_shots[0]}")

@@ -51,6 +51,10 @@ class Entrant:
         return tidy(self.row.group)
 
     @property
+    def test_name(self) -> str:
+        return self.group or self.url
+
+    @property
     def cells(self) -> list[str]:
         return [
             f"{typed.title}\n{typed.description}" if typed.title else typed.description for typed in self.challengers
@@ -138,33 +142,49 @@ def holders_near(session: Session, entrants: Sequence[Entrant]) -> dict[str, Mem
     return held
 
 
-def check_against_tests(entrants: Sequence[Entrant], held: dict[str, Member], from_file: bool) -> None:
+def check_against_tests(entrants: Sequence[Entrant], held: dict[str, Member], may_be_known: bool) -> None:
+    """With `may_be_known`, a row that was added before is marked as known, and not refused."""
     tests = sorted({member.test for member in held.values()}, key=lambda test: test.id)
     groups = {test.name: test for test in tests if test.is_group}
 
     def check(entrant: Entrant) -> None:
-        if member := held.get(page_key(entrant.url)):
-            test = member.test
-            if from_file and member.cells == entrant.cells and entrant.group == (test.name if test.is_group else ""):
-                entrant.known = True
-                return
-            if not is_over(member):
-                raise UserError(f"The page is already under test{f', in {test.name}' if test.is_group else ''}.")
-            if _is_still_changing(member):
-                raise UserError("The last change of the page's previous test is not live yet. Try after the next run.")
-        group = groups.get(entrant.group)
-        if group and group.finished and group.leader != ORIGINAL:  # its name is the only way to withdraw its winner
-            raise UserError(f"{group.name} has finished. Give the new group another name.")
-        if group and not group.finished and group.site.property != entrant.site:
-            raise UserError(f"{group.site.property} has a group named {group.name}. Choose another name.")
-        if group and not group.finished and len(group.variants) != len(entrant.cells) + 1:
-            raise UserError(f"{group.name} is under way with {len(group.variants) - 1} challengers; give as many.")
-        if group and not group.finished and group.tests_titles != entrant.tests_title:
-            raise UserError(
-                f"{group.name} is under way as a test of {'titles' if group.tests_titles else 'descriptions'}."
-            )
+        previous = held.get(page_key(entrant.url))
+        if previous and may_be_known and _is_the_same_row(entrant, previous):
+            entrant.known = True
+            return
+        if previous:
+            _check_page_is_free(previous)
+        if group := groups.get(entrant.group):
+            _check_group_name(entrant, group)
 
     _check_each(entrants, check)
+
+
+def _is_the_same_row(entrant: Entrant, member: Member) -> bool:
+    group = member.test.name if member.test.is_group else ""
+    return entrant.cells == member.cells and entrant.group == group
+
+
+def _check_page_is_free(previous: Member) -> None:
+    if not is_over(previous):
+        where = f", in {previous.test.name}" if previous.test.is_group else ""
+        raise UserError(f"The page is already under test{where}.")
+    if _is_still_changing(previous):
+        raise UserError("The last change of the page's previous test is not live yet. Try after the next run.")
+
+
+def _check_group_name(entrant: Entrant, group: Test) -> None:
+    """`group` is the newest test with the name of the entrant's group."""
+    if group.finished:
+        if group.leader != ORIGINAL:  # its name is the only way to withdraw its winner
+            raise UserError(f"{group.name} has finished. Give the new group another name.")
+        return
+    if group.site.property != entrant.site:
+        raise UserError(f"{group.site.property} has a group named {group.name}. Choose another name.")
+    if len(group.variants) != len(entrant.cells) + 1:
+        raise UserError(f"{group.name} is under way with {len(group.variants) - 1} challengers; give as many.")
+    if group.tests_titles != entrant.tests_title:
+        raise UserError(f"{group.name} is under way as a test of {'titles' if group.tests_titles else 'descriptions'}.")
 
 
 def _is_still_changing(member: Member) -> bool:
@@ -183,7 +203,7 @@ def check_on_site(
     taken = _resources_under_test(session, connections.site.property)
 
     def read_page(entrant: Entrant) -> None:
-        page, previous = healthy(pages[entrant.url]), held.get(page_key(entrant.url))
+        page, previous = _healthy(pages[entrant.url]), held.get(page_key(entrant.url))
         own = Snippet(page.title, page.description)
         if previous:
             _refuse_a_leftover(previous, own)
@@ -245,7 +265,7 @@ def _refuse_a_stray(entrant: Entrant, override: Snippet, previous: Member | None
             )
 
 
-def healthy(page: Healthy | Untestable) -> Healthy:
+def _healthy(page: Healthy | Untestable) -> Healthy:
     if isinstance(page, Untestable):
         raise UserError(page.reason)
     return page

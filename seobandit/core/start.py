@@ -19,6 +19,7 @@ from seobandit.core.periods import opening_period
 from seobandit.core.publish import record_found
 from seobandit.core.revise import add_typed_version, add_version
 from seobandit.core.work import Work
+from seobandit.pages.snippet import Snippet
 from seobandit.pages.text import same_text
 from seobandit.pages.urls import page_key
 from seobandit.policy.earnings import DAYS_A_MONTH
@@ -31,16 +32,19 @@ from seobandit.store.record import Record
 from seobandit.store.sites import Page, Site, TitleChange
 from seobandit.store.tests import Member, Test, Variant
 
+HISTORY_LATER = "The next run will read the pages' history."
+
 log = logging.getLogger(__name__)
 
 
-def start_tests(work: Work, entrants: Sequence[Entrant], held: Mapping[str, Member], google: bool) -> list[Test]:
-    """`held` is what `holders_near` gives. Without `google`, the next run reads the pages' history."""
+def start_tests(work: Work, entrants: Sequence[Entrant], held: Mapping[str, Member], read_history: bool) -> list[Test]:
+    """`held` is what `holders_near` gives."""
+    at_work = tests_at_work(work.session, work.site, clock.now())
     groups = {member.test.name: member.test for member in held.values() if not member.test.finished}
     tests: dict[str, Test] = {}
     earlier: dict[int, Test] = {}
     for entrant in entrants:
-        name, previous = entrant.group or entrant.url, held.get(page_key(entrant.url))
+        name, previous = entrant.test_name, held.get(page_key(entrant.url))
         if name not in tests:
             tests[name] = groups.get(name) or _new_test(work, name, entrant, previous)
         _join(work, tests[name], entrant, previous)
@@ -48,12 +52,13 @@ def start_tests(work: Work, entrants: Sequence[Entrant], held: Mapping[str, Memb
             previous.released, previous.check_at = True, None
             earlier[previous.test_id] = previous.test
     work.session.flush()
-    try:
-        if google:  # for the whole site, since it can tell only once that Google has revised a day
-            collect(replace(work, tests=tests_at_work(work.session, work.site, clock.now())))
-    except ServiceError as error:
-        log.warning("%s The next run will read the pages' history.", error)
     started = list(tests.values())
+    if read_history:
+        try:
+            # For the whole site, since `collect` can tell only once that Google has revised a day.
+            collect(replace(work, tests=[*at_work, *started]))
+        except ServiceError as error:
+            log.warning("%s %s", error, HISTORY_LATER)
     _forecast(work.site, learn(replace(work, tests=started))[0])
     update_notices(replace(work, tests=list(earlier.values()), problems={}), whole_site=False)
     return started
@@ -87,15 +92,10 @@ def _join(work: Work, test: Test, entrant: Entrant, previous: Member | None) -> 
     assert entrant.stored
     now, own = clock.now(), entrant.snippets[ORIGINAL]
     page = previous.page if previous else Page(site=work.site, key=page_key(entrant.url))
-    # History belongs to the original, except the stretch in which an earlier test showed other texts.
-    crawled_at: datetime | None = clock.LONG_AGO
+    # A page's history belongs to the original, except the stretch in which an earlier test showed other texts.
+    crawled_at = _original_crawled_at(previous, own) if previous else clock.LONG_AGO
     if previous:
-        last_seen = next(sighting for sighting in reversed(previous.sightings) if sighting.was_read)
-        if not same_text(last_seen.snippet["title"], own["title"]):
-            change = TitleChange(page_id=page.id, old_seen_at=last_seen.last_at, new_seen_at=now, title=own.title)
-            work.session.add(change)
-        is_unchanged = same_text(last_seen.snippet["description"], own["description"])
-        crawled_at = previous.period.crawled_at if is_unchanged else None
+        _record_a_new_title(work, previous, own)
     page.site, page.url, page.title, page.collected_to = work.site, entrant.url, own["title"], None
     member = Member(
         page=page,
@@ -114,6 +114,25 @@ def _join(work: Work, test: Test, entrant: Entrant, previous: Member | None) -> 
     for number, typed in enumerate(entrant.challengers, 1):
         add_typed_version(member, number, typed, entrant.snippets[number])
     record_found(member, member.original)
+
+
+def _last_reading(member: Member) -> Sighting:
+    return next(sighting for sighting in reversed(member.sightings) if sighting.was_read)
+
+
+def _original_crawled_at(previous: Member, original: Snippet) -> datetime | None:
+    is_unchanged = same_text(_last_reading(previous).snippet["description"], original["description"])
+    return previous.period.crawled_at if is_unchanged else None
+
+
+def _record_a_new_title(work: Work, previous: Member, original: Snippet) -> None:
+    last = _last_reading(previous)
+    if not same_text(last.snippet["title"], original["title"]):
+        work.session.add(
+            TitleChange(
+                page_id=previous.page_id, old_seen_at=last.last_at, new_seen_at=clock.now(), title=original.title
+            )
+        )
 
 
 def _forecast(site: Site, record: Record) -> None:

@@ -30,7 +30,7 @@ def start_offers(work: Work, offers: Sequence[Offer], fate: Fate) -> dict[str, s
     rows = [_row(number, *pages[url]) for number, url in enumerate(pages, 1) if url not in changed]
     entrants = read_rows(rows, [work.site_settings])
     held = holders_near(work.session, pending(entrants))
-    check_against_tests(entrants, held, from_file=False)
+    check_against_tests(entrants, held, may_be_known=False)
     check_on_site(work.session, pending(entrants), work.connections, held)
     for entrant in pending(entrants):
         if entrant.row.url not in briefs:
@@ -47,7 +47,7 @@ def start_offers(work: Work, offers: Sequence[Offer], fate: Fate) -> dict[str, s
         elif urls & changed:
             close(work.session, offer, Fate.LAPSED)
     if starting:
-        start_tests(work, pending(entrants), held, google=True)
+        start_tests(work, pending(entrants), held, read_history=True)
     work.session.commit()
     return dict.fromkeys(changed, CHANGED) | {one.row.url: one.problem for one in entrants if one.problem}
 

@@ -4,14 +4,16 @@ import asyncio
 import zlib
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from http.cookiejar import CookieJar, DefaultCookiePolicy
 
 import httpx
+from selectolax.lexbor import LexborHTMLParser
 from w3lib.encoding import html_to_unicode
 
 from seobandit import __version__
 from seobandit.basics.loopback import is_loopback
+from seobandit.pages.markup import parse
 
 USER_AGENT = f"seobandit/{__version__} (checks the titles and descriptions of its owner's pages)"
 SECONDS_A_PAGE = 20  # from looking up the host to the last byte
@@ -29,6 +31,11 @@ class Download:
     response: httpx.Response  # for its status and headers
     text: str = ""  # of a 200 only
     cut_short: bool = False
+
+    @cached_property
+    def html(self) -> LexborHTMLParser:
+        """Shared by every check, so none may change it."""
+        return parse(self.text)
 
 
 class DownloadFailed(Exception):

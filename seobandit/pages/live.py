@@ -8,7 +8,7 @@ import httpx
 from selectolax.lexbor import LexborHTMLParser
 
 from seobandit.pages.download import MEGABYTES_A_PAGE, Download
-from seobandit.pages.markup import attributes, first_text, parse
+from seobandit.pages.markup import attributes, first_text
 from seobandit.pages.placeholders import is_maintenance_notice, is_robot_check
 from seobandit.pages.urls import page_key
 
@@ -60,7 +60,7 @@ def read_page(found: Download) -> LivePage:
         return Unknown(f"answered with status {status}. {_firewall_fix(response)}")
     if "html" not in response.headers.get("content-type", "html").lower():
         return Unknown("is not an HTML page.")
-    html = parse(found.text)
+    html = found.html
     descriptions = dict.fromkeys(attributes(html, 'meta[name="description" i]', "content"))
     page = Healthy(first_text(html, "title:not(svg title)"), tuple(descriptions))
     return _refresh(response, html) or _placeholder(found, html, page) or _hidden_from_google(response, html) or page

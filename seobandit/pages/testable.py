@@ -3,13 +3,10 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
-from selectolax.lexbor import LexborHTMLParser
-
 from seobandit.pages import scripts
 from seobandit.pages.download import Download
 from seobandit.pages.fetch import fetch_each
 from seobandit.pages.live import Broken, Healthy, Unknown, canonical_links, read_page
-from seobandit.pages.markup import parse
 from seobandit.pages.robots import blocked_for_google
 from seobandit.settings.model import SiteSettings
 
@@ -54,7 +51,7 @@ def _check(found: Download, site: SiteSettings) -> _Checked | Untestable | Broke
     page = read_page(found)
     if not isinstance(page, Healthy):
         return page
-    html = parse(found.text)
+    html = found.html
     if site.publisher.kind == "cloudflare" and scripts.hydrates(html):
         return Untestable(
             "The page's framework (such as Next.js or Nuxt) rebuilds its title and description in the browser, so "
@@ -66,7 +63,7 @@ def _check(found: Download, site: SiteSettings) -> _Checked | Untestable | Broke
         )
     if scripts.sets_description(html):
         return _set_by_a_script("description")
-    if scripts.is_empty_app(html) and not _head_is_the_pages_own(found, html):
+    if scripts.is_empty_app(html) and not _head_is_the_pages_own(found):
         return Untestable(
             f"The page is empty until its scripts run, and they probably set its description. {SCRIPTS_ARE_NOT_RUN} "
             "Have the server send each page's own title, description and canonical link."
@@ -74,9 +71,9 @@ def _check(found: Download, site: SiteSettings) -> _Checked | Untestable | Broke
     return _Checked(page, scripts.sets_title(html))
 
 
-def _head_is_the_pages_own(found: Download, html: LexborHTMLParser) -> bool:
+def _head_is_the_pages_own(found: Download) -> bool:
     """A head that is shared by a whole app cannot name this page as its canonical."""
-    return bool(canonical_links(found.response, html))
+    return bool(canonical_links(found.response, found.html))
 
 
 def _set_by_a_script(field: str) -> Untestable:
