@@ -42,8 +42,8 @@ class Writer:
             import openai
         except ImportError:
             raise UserError(
-                "[drafting] needs the package openai. Install seobandit again with its extra `drafting`, "
-                'as in: pip install ".[drafting]"'
+                "[drafting] needs the package openai. In your copy of seobandit, run: "
+                'pipx install --force ".[drafting]"'
             ) from None
         self.model = settings.model
         self.host = urlsplit(settings.base_url).hostname

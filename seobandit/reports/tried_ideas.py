@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from seobandit.reports.standing import Standing
+from seobandit.sheets.patterns import PLACEHOLDER
 from seobandit.store.learned import ideas_of
 from seobandit.store.sites import Site
 from seobandit.words.language import N_, translate
@@ -44,7 +45,8 @@ class TriedIdea:
 
 
 def plain_name(idea: str) -> str:
-    return translate(PLAIN_NAMES[idea]) if idea in PLAIN_NAMES else idea
+    """A pattern with no name is its own name. Its braces would look like an error to a client."""
+    return translate(PLAIN_NAMES[idea]) if idea in PLAIN_NAMES else PLACEHOLDER.sub(r"[\1]", idea)
 
 
 def tried_ideas(sites: Iterable[Site], tests: Iterable[Standing]) -> dict[int, list[TriedIdea]]:

@@ -159,7 +159,7 @@ def test_what_works_is_listed_once_a_test_has_figures(desk):
     assert re.search(r"price +title +38 +\+4% \(\+1% to \+7%\)", desk.call("status"))
     for page in (desk.report(), desk.report("--site", "shop", "--from", "2026-09-01")):
         assert "Showing the price Title · 38 pages 4% more clicks Likely between +1% and +7%." in words(page)
-        assert "{h1}! Title · 38 pages Not clear yet" in words(page)
+        assert "[h1]! Title · 38 pages Not clear yet" in words(page)
     [site] = json.loads(desk.call("status", "--json"))["sites"]
     assert site["ideas"][0] == price and site["worth"] == {"likely": 0, "low": 0, "high": 0}
     desk.set_figures(test, 1, 2, days=0)
