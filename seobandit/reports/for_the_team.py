@@ -25,7 +25,7 @@ def what_it_said(variant: Variant, in_a_group: bool) -> str:
     parts = [f"the title “{variant.title}”"] if variant.title else []
     if variant.description is not None:
         parts.append(f"the description “{variant.description}”" if variant.description else "no description")
-    return f"{'On one page of the group, it' if in_a_group else 'It'} had {' and '.join(parts)}"
+    return f"{'On one page of the group, the variant' if in_a_group else 'The variant'} had {' and '.join(parts)}"
 
 
 def first_forecast(test: Standing) -> str:

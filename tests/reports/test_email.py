@@ -196,7 +196,9 @@ def test_news_of_a_retired_variant_names_its_group_and_gives_its_text(desk):
     desk.deliver()
     desk.notice(Kind.RETIRED, cause="Variant A was losing clicks.", test=test)
     for part in both(desk.deliver()[0]):
-        assert "free delivery" in part and "On one page of the group, it had the description “The loser.”" in part
+        assert (
+            "free delivery" in part and "On one page of the group, the variant had the description “The loser.”" in part
+        )
 
 
 @pytest.mark.parametrize(("chance", "said"), [(0.9, "by 20%: a 90% chance"), (0.1, "as a group")])
