@@ -1,11 +1,13 @@
-"""docs/walkthrough.md is played from an empty folder, and its output is what seobandit prints."""
+"""docs/walkthrough.md is played from an empty folder, and its output is what seobandit prints, figures included."""
 
 import re
 import shlex
+from datetime import timedelta
 from pathlib import Path
 
 from sqlalchemy import select
 
+from seobandit.basics import clock
 from seobandit.store.database import open_database
 from seobandit.store.offers import Fate, Offer
 from seobandit.store.tests import Member
@@ -19,12 +21,11 @@ SOCKS = """<h1>Wool socks</h1>
 <p>Our wool socks are knitted in a small mill, from the fleece of sheep that graze beside it.</p>
 <p>We stock wool socks in 14 colours, in six sizes and in two different weights.</p>"""
 PLANTED_LIFTS = {"/shoes": 0.25, "/socks": -0.2}
-FIGURE = re.compile(r"(?:\b(?:an?|under|over) )?[+-]?\d[\d,.]*%?(?: [A-Z][a-z]{2} \d{4})?")  # or a date
 
 
-def without_figures(text):
-    """Estimates and dates move with the statistics, and the width of a table with them."""
-    return " ".join(FIGURE.sub("#", text).replace("─", "").split())
+def without_layout(text):
+    """A table's width follows the terminal's."""
+    return " ".join(text.replace("─", "").split())
 
 
 class Reader:
@@ -40,8 +41,8 @@ class Reader:
         assert command.split()[0] == name
         output = self.user.call(*shlex.split(command), *options, types=answers).output
         output = output.replace(self.shop.site.origin, "https://example.com")
-        parts = [re.escape(without_figures(part)) for part in re.split(r"^\.\.\.$", shown, flags=re.MULTILINE)]
-        assert re.fullmatch(".*".join(parts), without_figures(output)), f"`{command}` now prints:\n{output}"
+        parts = [re.escape(without_layout(part)) for part in re.split(r"^\.\.\.$", shown, flags=re.MULTILINE)]
+        assert re.fullmatch(".*".join(parts), without_layout(output)), f"`{command}` now prints:\n{output}"
 
     def keeps_one_draft_for_each_page(self):
         sheet = self.shop.folder / "tests.xlsx"
@@ -86,7 +87,9 @@ def test_the_walkthrough_prints_what_it_shows(user, monkeypatch):
     reader.keeps_one_draft_for_each_page()
     reader.types("add")
     reader.types("run")
+    began = clock.today()
     reader.pastes_until(both_verdicts_are_on_their_pages)
+    assert clock.today() - began == timedelta(weeks=3), "The walkthrough's words give this time, in two places."
     reader.types("status")
     reader.types("report")
     reader.pastes_until(lambda session: session.scalar(select(Offer).filter_by(fate=Fate.WAITING)))
