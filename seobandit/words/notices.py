@@ -273,7 +273,7 @@ WORDS = {
         Level.ALERT,
         "harmful variant",
         "{} retired",
-        "Variant {label} was probably losing clicks, {change} against the original, so it is out of the test.",
+        "It looks as if variant {label} was losing clicks: {change} against the original. It is out of the test.",
     ),
     Kind.VERDICT: Words(Level.VERDICT, "verdict", "{}", "The test has finished."),
     Kind.RISE: Words(Level.NEWS, "sudden rise", "{} in a whole site's traffic", AFTER_A_MOVE),
