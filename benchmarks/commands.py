@@ -1,16 +1,23 @@
 """Times the commands as new processes against the stand-ins, on random sites. Linux only, for the memory figure.
 
-python -m benchmarks.commands [start-up] [small] [usual] [agency] [slow-google]
+python -m benchmarks.commands [PART]...
+
+start-up, slow-google
+small, usual, agency                       a test's life, with 10, 1,000 and 10,000 tests
+small-rounds, usual-rounds, agency-rounds  first drafts, next rounds, and a client leaving
+agency-add, agency-export                  `agency` only as far as that command
 """
 
+import shutil
 import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from datetime import timedelta
+from functools import partial
 from pathlib import Path
 
 from seobandit.basics import clock
@@ -28,6 +35,11 @@ from seobandit.cli import main
 main()
 """
 WORDS = ("trail", "merino", "waterproof", "light", "winter", "junior", "classic", "boots", "jacket", "socks", "tent")
+BODY = (
+    "<h1>{name}</h1><p>Our {name} range is chosen by people who walk, and worn in on the hills behind the shop.</p>"
+    "<p>We stock {name} from 12 brands, in half sizes and in three different widths.</p>"
+)
+DEADLINE_DAYS = 140
 RUN_TARGETS = {1000: "15 s, 500 MB, 20 queries", 10_000: "12 times the time for 1,000 tests, 1,000 MB"}
 
 
@@ -79,29 +91,104 @@ def pass_days(shops: list[Shop], days: int) -> None:
         shops[0].wake_on(clock.today() + timedelta(1))
 
 
-def time_commands(sites: int, pages: int) -> None:
-    with agency(sites, pages) as shops:
-        shop, tests = shops[0], sites * pages
-        size = f"{tests:,} tests"
-        call(shop, f"add --from, {size}", "add", "--from", "tests.csv")
-        call(shop, f"first run, {size}", "run")
-        for days in (42, 7):  # to the middle of the tests, with pages at every stage of a period
-            pass_days(shops, days)
-            call(shop, "", "run")
-        pass_days(shops, 1)
-        call(shop, f"ordinary run, {size}", "run", target=RUN_TARGETS.get(tests, ""))
-        call(shop, f"status, {size}", "status", target="1 s" if tests <= 1000 else "")
-        for command in ("status --json", "report --out report.html", "export"):
-            call(shop, f"{command.removesuffix(' --out report.html')}, {size}", *command.split())
-        if sites == 1:
-            for command in ("doctor", "suggest", "run --dry-run"):
-                call(shop, f"{command}, {size}", *command.split())
-        for command in ("pause", "resume", "extend", "stop"):
-            call(shop, f"{command} one of {size}", command, shop.url(next(iter(shop.demand))))
-        call(shop, f"stop --all, {size}", "stop", "--all")
+def size_of(shops: list[Shop]) -> int:
+    return sum(len(shop.demand) for shop in shops)
+
+
+def time_command(shops: list[Shop], command: str, *more: str, target: str = "") -> None:
+    """`more` holds the arguments that the label leaves out."""
+    call(shops[0], f"{command}, {size_of(shops):,} tests", *command.split(), *more, target=target)
+
+
+def first_url(shops: list[Shop]) -> str:
+    return shops[0].url(next(iter(shops[0].demand)))
+
+
+def add(shops: list[Shop]) -> None:
+    time_command(shops, "add --from", "tests.csv")
+
+
+def run_to_the_middle(shops: list[Shop]) -> None:
+    shop, tests = shops[0], size_of(shops)
+    call(shop, f"first run, {tests:,} tests", "run")
+    for days in (42, 7):  # with pages at every stage of a period
+        pass_days(shops, days)
         call(shop, "", "run")
-        pass_days(shops, 1)
-        call(shop, f"run, {tests:,} finished tests", "run", target="next to nothing")
+    pass_days(shops, 1)
+    call(shop, f"ordinary run, {tests:,} tests", "run", target=RUN_TARGETS.get(tests, ""))
+
+
+def export(shops: list[Shop]) -> None:
+    time_command(shops, "export")
+
+
+def look(shops: list[Shop]) -> None:
+    time_command(shops, "status", target="1 s" if size_of(shops) <= 1000 else "")
+    time_command(shops, "status --json")
+    time_command(shops, "report", "--out", "report.html")
+    time_command(shops, "report --client", "--site", shops[0].site_property)
+    time_command(shops, "report --from", str(clock.today() - timedelta(30)), "--site", shops[0].site_property)
+    time_command(shops, "schedule --print systemd")
+    if len(shops) == 1:
+        for command in ("doctor", "suggest", "suggest --titles", "run --dry-run"):
+            time_command(shops, command)
+
+
+def copy_and_recover(shops: list[Shop]) -> None:
+    time_command(shops, "copy-database", "sqlite:///copy.db")
+    (shops[0].folder / "seobandit.db").unlink()
+    time_command(shops, "recover")
+
+
+def change_and_stop(shops: list[Shop]) -> None:
+    shop, tests, url = shops[0], size_of(shops), first_url(shops)
+    for command in ("pause", "resume", "extend"):
+        call(shop, f"{command} one of {tests:,} tests", command, url)
+    call(shop, f"variant --edit one of {tests:,} tests", "variant", url, "--edit", "A", "Sizes and prices compared.")
+    call(shop, f"stop one of {tests:,} tests", "stop", url)
+    time_command(shops, "stop --all")
+    call(shop, "", "run")
+    pass_days(shops, 1)
+    call(shop, f"run, {tests:,} finished tests", "run", target="next to nothing")
+
+
+def draft(shops: list[Shop]) -> None:
+    for page in shops[0].site.pages.values():
+        page.body = BODY.format(name=page.title)
+    time_command(shops, "suggest --draft", "--limit", str(len(shops[0].demand)))
+
+
+def start_next_rounds(shops: list[Shop]) -> None:
+    """A run drafts only so many rounds for a site, so a large site has fewer drafts than tests."""
+    shop, tests, url = shops[0], size_of(shops), first_url(shops)
+    call(shop, "", "run")
+    call(shop, "", "stop", url, "--keep", "A")
+    pass_days(shops, DEADLINE_DAYS)
+    call(shop, f"run that ends {tests:,} tests", "run")
+    pass_days(shops, 1)
+    call(shop, f"run on the day after, {tests:,} tests", "run")
+    call(shop, f"make-permanent one of {tests:,} tests", "make-permanent", url)
+    time_command(shops, "drafts")
+    time_command(shops, "drafts --out", "drafts.xlsx")
+    for name in ("seobandit.db", "seobandit.progress"):
+        shutil.copy(shop.folder / name, shop.folder / f"{name}.before")
+    time_command(shops, "reject --all")
+    for name in ("seobandit.db", "seobandit.progress"):  # so that the same drafts can be approved
+        (shop.folder / f"{name}.before").replace(shop.folder / name)
+    time_command(shops, "approve --all")
+
+
+def remove_a_site(shops: list[Shop]) -> None:
+    time_command(shops, "remove-site --withdraw", shops[0].site_property)
+    pass_days(shops, 1)
+    call(shops[0], "", "run", "--site", shops[0].site_property)
+    time_command(shops, "remove-site --delete", shops[0].site_property)
+
+
+def time_steps(sites: int, pages: int, steps: list[Callable[[list[Shop]], None]]) -> None:
+    with agency(sites, pages) as shops:
+        for step in steps:
+            step(shops)
 
 
 def time_slow_google() -> None:
@@ -125,18 +212,27 @@ def time_start_up() -> None:
             print(f"{command}: {time.perf_counter() - start:.0f} s" + " (target 60 s)" * (command == "demo"))
 
 
-CASES = {
+LIFE = [add, run_to_the_middle, export, look, copy_and_recover, change_and_stop]
+ROUNDS = [draft, add, start_next_rounds, remove_a_site]
+PARTS = {
     "start-up": time_start_up,
-    "small": lambda: time_commands(1, 10),
-    "usual": lambda: time_commands(1, 1000),
-    "agency": lambda: time_commands(100, 100),
+    "small": partial(time_steps, 1, 10, LIFE),
+    "usual": partial(time_steps, 1, 1000, LIFE),
+    "agency": partial(time_steps, 100, 100, LIFE),
+    "small-rounds": partial(time_steps, 1, 10, ROUNDS),
+    "usual-rounds": partial(time_steps, 1, 1000, ROUNDS),
+    "agency-rounds": partial(time_steps, 100, 100, ROUNDS),
     "slow-google": time_slow_google,
+}
+SHORTCUTS = {
+    "agency-add": partial(time_steps, 100, 100, [add]),
+    "agency-export": partial(time_steps, 100, 100, [add, run_to_the_middle, export]),
 }
 
 
 def main() -> None:
-    for name in sys.argv[1:] or CASES:
-        CASES[name]()
+    for name in sys.argv[1:] or PARTS:
+        (PARTS | SHORTCUTS)[name]()
 
 
 if __name__ == "__main__":
