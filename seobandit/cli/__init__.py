@@ -1,5 +1,6 @@
 """The command line. Each command parses, calls one function and prints; heavy imports wait until then."""
 
+import atexit
 import gc
 import io
 import logging
@@ -75,6 +76,7 @@ def cli() -> None:
 
 def main() -> None:
     gc.set_threshold(100_000)  # commands build many objects and few cycles; the default spends a fifth of a run looking
+    atexit.register(gc.freeze)  # or Python would take them all apart, just before the system frees them anyway
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")  # a console that lacks a character must not end a run

@@ -38,15 +38,20 @@ def retire(test: Test, variant: int, replacement: int, harmful: bool) -> None:
 
 def update_state(test: Test) -> None:
     """Works the state out from its causes, and keeps the record of pauses that the deadline waits for."""
-    was_paused = test.state == State.PAUSED
-    no_page_is_in_play = all(member.status in OUT_OF_PLAY or has_left(member) for member in test.members)
-    if test.finished:
-        test.state = State.FINISHED
-    elif is_paused(test) or is_frozen(test) or no_page_is_in_play:
-        test.state = State.PAUSED
-    else:
-        test.state = State.RUNNING
-    if test.state == State.PAUSED and not was_paused:
+    state = _state_of(test)
+    if state == test.state:
+        return
+    if state == State.PAUSED:
         test.pauses.append(Pause(started_at=clock.now()))
-    elif was_paused and test.state != State.PAUSED:
+    elif test.state == State.PAUSED:
         test.pauses[-1].ended_at = clock.now()
+    test.state = state
+
+
+def _state_of(test: Test) -> State:
+    if test.finished:
+        return State.FINISHED
+    if is_paused(test) or is_frozen(test):
+        return State.PAUSED
+    no_page_is_in_play = all(member.status in OUT_OF_PLAY or has_left(member) for member in test.members)
+    return State.PAUSED if no_page_is_in_play else State.RUNNING

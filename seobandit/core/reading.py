@@ -32,6 +32,8 @@ def which_text(member: Member, seen: Snippet) -> Text | None:
 
 def same_version(member: Member, first: Text, second: Text) -> bool:
     """A restore brings back whatever the page's own text is by then, so all its corrections are one version."""
+    if first is second:
+        return True
     if first.variant == second.variant == ORIGINAL and member.variant_of(first) == member.variant_of(second):
         return True
     return first.snippet == second.snippet

@@ -12,7 +12,7 @@ from seobandit.core.periods import last_confirmed, record_look
 from seobandit.core.publish import publish, record_found
 from seobandit.core.rules import Action, Plan, plan
 from seobandit.core.story import Story
-from seobandit.core.target import is_over
+from seobandit.core.target import is_over, target
 from seobandit.core.work import Work
 from seobandit.store.history import Outcome, Text
 from seobandit.store.tests import Member, Status
@@ -21,10 +21,13 @@ from seobandit.store.tests import Member, Status
 MOST_STEPS = 4
 
 
-def settle(work: Work, members: Sequence[Member]) -> list[Member]:
-    """Returns those for which a text was published or asked for."""
+def settle(work: Work, members: Sequence[Member], reviewed: bool = False) -> list[Member]:
+    """Returns those for which a text was published or asked for.
+
+    `reviewed` says that there has been no look and no write since their last review.
+    """
     tried: dict[Member, Text] = {}
-    texts = review(work, members)
+    texts = review(work, [member for member in members if not (reviewed and _is_at_rest(member))])
     for _ in range(MOST_STEPS):
         texts = {member: text for member, text in texts.items() if tried.get(member) is not text}
         if not texts:
@@ -40,6 +43,11 @@ def settle(work: Work, members: Sequence[Member]) -> list[Member]:
     return list(tried)
 
 
+def _is_at_rest(member: Member) -> bool:
+    """Its last review found nothing to do, and no draw or verdict has come since."""
+    return member.status == Status.LIVE and member.target == target(member) and not is_over(member)
+
+
 def review(work: Work, members: Sequence[Member]) -> dict[Member, Text]:
     """Takes the steps that change no page, and records where each page stands. Returns what is to be published."""
     stories = [work.story(member) for member in members]
@@ -51,8 +59,7 @@ def review(work: Work, members: Sequence[Member]) -> dict[Member, Text]:
     now, texts = clock.now(), {}
     for member, (story, next_step) in plans.items():
         record_look(story, next_step.status)
-        member.status, member.target = next_step.status, story.target.variant
-        member.live = None if next_step.status == Status.CORRECTED else last_confirmed(member)
+        _record_status(story, next_step.status)
         if is_over(member):
             member.check_at = next_look(story, next_step, now)
         if next_step.action == Action.RESTORE:
@@ -62,6 +69,14 @@ def review(work: Work, members: Sequence[Member]) -> dict[Member, Text]:
     for test in work.tests:
         update_state(test)
     return texts
+
+
+def _record_status(story: Story, status: Status) -> None:
+    member = story.member
+    live = None if status == Status.CORRECTED else last_confirmed(member)
+    found = status, story.target.variant, live
+    if found != (member.status, member.target, member.live):  # SQLAlchemy inspects all that is assigned to, even alike
+        member.status, member.target, member.live = found
 
 
 def _take_in_changes(work: Work, plans: Sequence[tuple[Story, Plan]]) -> list[Member]:

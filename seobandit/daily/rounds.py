@@ -1,32 +1,51 @@
-"""Offers each next round by email, and starts those that may start by themselves."""
+"""Offers each next round by email, and starts those that may start by themselves.
+
+Drafting and starting are slow to import, and most runs need neither, so those imports wait until they are used.
+"""
 
 from collections.abc import Sequence
 from datetime import datetime, timedelta
+from functools import cache
+from typing import TYPE_CHECKING
 
 from sqlalchemy import select
 
 from seobandit.basics import clock
 from seobandit.core.work import Work
 from seobandit.daily.freeze import LEAST_LEAD_DAYS
-from seobandit.drafting.drafter import needs_no_approval
 from seobandit.drafting.earlier_tests import read_earlier_tests
-from seobandit.drafting.next_round import draft_next_rounds
 from seobandit.drafting.offers import close, notice_keys, offers_of, pages_in, proposal_of, waiting_offers
+from seobandit.drafting.openings import find_openings
 from seobandit.drafting.proposal import DraftedPage, Proposal
 from seobandit.drafting.prospects import prospects_of
-from seobandit.drafting.start_offers import start_offers
-from seobandit.drafting.writer import OpenWriter
+from seobandit.pages.snippet import Field
+from seobandit.settings.model import Settings, SiteSettings
 from seobandit.store.journal import Notice
 from seobandit.store.offers import Fate, Offer
 from seobandit.store.outbox import Email
 from seobandit.words.notices import WORDS, Kind, Level
 from seobandit.words.wording import command_line
 
+if TYPE_CHECKING:
+    from seobandit.drafting.writer import OpenWriter, Writer
+
 WEEK = timedelta(days=7)
 NEARLY_A_WEEK = timedelta(days=6, hours=12)  # so that each weekly digest can carry a week's worth
 
 
-def play_rounds(work: Work, open_writer: OpenWriter) -> list[str]:
+def writer_opener(settings: Settings, sites: Sequence[SiteSettings]) -> "OpenWriter":
+    """A run's sites share one writer, and so one cap on its requests."""
+
+    @cache
+    def open_writer() -> "Writer | None":
+        from seobandit.drafting.writer import writer_for
+
+        return writer_for(settings, sites)
+
+    return open_writer
+
+
+def play_rounds(work: Work, open_writer: "OpenWriter") -> list[str]:
     """Returns the names of the tests that started."""
     if work.site_settings.next_round == "off" or _is_near_a_freeze(work):
         return []
@@ -34,12 +53,19 @@ def play_rounds(work: Work, open_writer: OpenWriter) -> list[str]:
         return []
     started = _start_those_due(work)
     if not work.dry_run:  # a model's requests cost money
-        draft_next_rounds(work, "description", open_writer)
-        draft_next_rounds(work, "title", open_writer)
+        _draft(work, "description", open_writer)
+        _draft(work, "title", open_writer)
         work.session.flush()
         _announce(work)
     work.session.commit()
     return started
+
+
+def _draft(work: Work, field: Field, open_writer: "OpenWriter") -> None:
+    if openings := find_openings(work, field):
+        from seobandit.drafting.next_round import draft_next_rounds
+
+        draft_next_rounds(work, field, openings, open_writer)
 
 
 def _is_near_a_freeze(work: Work) -> bool:
@@ -53,6 +79,8 @@ def _automatic(work: Work, offers: Sequence[Offer]) -> list[Offer]:
         return []
     if work.site.paused_at or not work.settings.email:
         return []
+    from seobandit.drafting.drafter import needs_no_approval
+
     history = read_earlier_tests(work.session, work.site.property, "description")
 
     def is_automatic(proposal: Proposal) -> bool:
@@ -75,6 +103,8 @@ def _start_those_due(work: Work) -> list[str]:
         elif pages_in([*this_week, *due, offer]) <= work.site_settings.auto_pages_a_week:
             due.append(offer)
     if due:
+        from seobandit.drafting.start_offers import start_offers
+
         start_offers(work, due, Fate.STARTED_ITSELF)
     for offer in due:
         if offer.fate == Fate.WAITING:  # its page is broken, and must not hold up the others

@@ -4,7 +4,7 @@ import logging
 from contextlib import nullcontext
 from dataclasses import dataclass, field
 from datetime import datetime
-from functools import cache, partial
+from typing import TYPE_CHECKING
 
 from sqlalchemy import select
 
@@ -24,9 +24,8 @@ from seobandit.daily.decide import decide
 from seobandit.daily.freeze import apply_freezes
 from seobandit.daily.heartbeat import beat
 from seobandit.daily.platform import exclude_days_not_served, notice_pasted_winners
-from seobandit.daily.rounds import play_rounds
+from seobandit.daily.rounds import play_rounds, writer_opener
 from seobandit.daily.wrong_clock import refuse_a_clock_ahead, undo_a_clock_ahead
-from seobandit.drafting.writer import OpenWriter, writer_for
 from seobandit.reports.delivery import deliver
 from seobandit.search_console.updates import refresh_updates
 from seobandit.settings.model import Settings, SiteSettings
@@ -36,6 +35,9 @@ from seobandit.store.journal import Notice, Run
 from seobandit.store.queries import site_for, tests_at_work, unlisted_sites
 from seobandit.store.tests import Member, Test
 from seobandit.words.notices import Kind, Level
+
+if TYPE_CHECKING:
+    from seobandit.drafting.writer import OpenWriter
 
 log = logging.getLogger(__name__)
 
@@ -68,7 +70,7 @@ def _run(settings: Settings, sites: list[SiteSettings], dry_run: bool) -> RunSum
     _refuse_if_no_site_can_work(settings, sites)
     with open_database(settings, create=not dry_run) as database:
         undo_a_clock_ahead(database, started, dry_run)
-        busy, open_writer = [], cache(partial(writer_for, settings, sites))
+        busy, open_writer = [], writer_opener(settings, sites)
         for site in sites:
             with database.try_lock(site.property) as free:
                 if free:
@@ -117,7 +119,7 @@ def _run_site(
     started: datetime,
     dry_run: bool,
     outcome: RunSummary,
-    open_writer: OpenWriter,
+    open_writer: "OpenWriter",
 ) -> None:
     with database.session(dry_run) as session:
         site = site_for(session, connections.site.property)
@@ -169,7 +171,7 @@ def _steps(work: Work, outcome: RunSummary) -> list[Notice]:
             session.commit()
         except Exception as error:  # originals that are due back must still go back
             _fail(work, error)
-    changed = settle(work, members)
+    changed = settle(work, members, reviewed=True)
     take_stock(work)
     work.site.ran_at = clock.now()
     outcome.tests += len(under_way)

@@ -10,7 +10,7 @@ from seobandit.drafting.brief import read_briefs
 from seobandit.drafting.drafter import Assignment, Drafter
 from seobandit.drafting.earlier_tests import read_earlier_tests
 from seobandit.drafting.offers import add_offer, offers_of, proposal_of
-from seobandit.drafting.openings import Opening, find_openings
+from seobandit.drafting.openings import Opening
 from seobandit.drafting.proposal import Proposal
 from seobandit.drafting.prospects import Prospects, prospects_of
 from seobandit.drafting.writer import OpenWriter, Writer
@@ -21,10 +21,7 @@ from seobandit.words.notices import Kind
 log = logging.getLogger(__name__)
 
 
-def draft_next_rounds(work: Work, field: SnippetField, open_writer: OpenWriter) -> None:
-    openings = find_openings(work, field)
-    if not openings:
-        return
+def draft_next_rounds(work: Work, field: SnippetField, openings: list[Opening], open_writer: OpenWriter) -> None:
     earlier = read_earlier_tests(work.session, work.site.property, field)
     offered = offers_of(work.session, work.site.property, Fate.WAITING, Fate.REJECTED)
     used = [draft.text for offer in offered for page in proposal_of(offer).pages for draft in page.drafts]

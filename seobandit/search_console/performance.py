@@ -1,15 +1,19 @@
 """Final clicks, impressions and position, by Pacific day."""
 
+from __future__ import annotations
+
 import math
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import date
 from functools import cache
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 from urllib.parse import quote, unquote, urlsplit
 
 from seobandit.pages.urls import page_key
-from seobandit.search_console.client import Json, SearchConsole
+
+if TYPE_CHECKING:  # Google's client is slow to import, and `pause` and `stop` do without it
+    from seobandit.search_console.client import Json, SearchConsole
 
 ROWS_A_REQUEST = 25_000
 FILTER_BYTES = 4096  # Google's limit may count characters, but bytes are safe either way
@@ -21,7 +25,7 @@ class Counts(NamedTuple):
     impressions: int
     position: float
 
-    def plus(self, other: "Counts") -> "Counts":
+    def plus(self, other: Counts) -> Counts:
         impressions = self.impressions + other.impressions
         position = (self.position * self.impressions + other.position * other.impressions) / max(impressions, 1)
         return Counts(self.clicks + other.clicks, impressions, position)

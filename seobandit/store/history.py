@@ -2,6 +2,7 @@
 
 from datetime import datetime
 from enum import StrEnum, auto
+from functools import cached_property
 
 from sqlalchemy import ForeignKey
 from sqlalchemy.orm import Mapped, mapped_column, relationship
@@ -28,7 +29,7 @@ class Text(Numbered):
     from_page: Mapped[bool] = mapped_column(default=False)  # the page's owner wrote it, and we read it there
     afresh: Mapped[bool] = mapped_column(default=False)  # the evidence for earlier versions does not carry over
 
-    @property
+    @cached_property
     def snippet(self) -> Snippet:
         return Snippet(self.title, self.description)
 
@@ -53,7 +54,7 @@ class Sighting(Numbered):
     description: Mapped[str | None]
     reason: Mapped[str | None]  # why it is broken or unreadable; completes "the page ..."
 
-    @property
+    @cached_property
     def snippet(self) -> Snippet:
         return Snippet(self.title, self.description)
 

@@ -34,7 +34,7 @@ def of_sites(properties: Iterable[str] | None) -> ColumnElement[bool]:
 
 def tests_at_work(session: Session, site: Site, now: datetime) -> Sequence[Test]:
     """Those under way, and the finished ones with a page that is due for a look."""
-    due = Test.id.in_(select(Member.test_id).where(Member.check_at <= now))
+    due = Test.members.any(Member.check_at <= now)
     chosen = select(Test).where(Test.site_id == site.id, (Test.state != State.FINISHED) | due)
     return session.scalars(chosen.order_by(Test.id).options(*WITH_HISTORY)).all()
 

@@ -50,11 +50,15 @@ def live_winners(session: Session, which: ColumnElement[bool]) -> list[LiveWinne
 def winners_beneath(session: Session, which: ColumnElement[bool]) -> dict[int, list[LiveWinner]]:
     """By member id, the earlier winners that were on the page when it joined its test. The latest comes first."""
     beneath = {}
-    for rounds in _rounds_by_page(session, which & Member.page_id.in_(select(Member.page_id).where(Member.released))):
+    for rounds in _rounds_by_page(session, which & _is_on_a_retested_page(which)):
         for count, own in enumerate(rounds):
             at_its_start = replace(own, live=ORIGINAL, is_broken=False)
             beneath[own.winner.member_id] = list(_still_earning([*rounds[:count], at_its_start]))
     return beneath
+
+
+def _is_on_a_retested_page(which: ColumnElement[bool]) -> ColumnElement[bool]:
+    return Member.page_id.in_(select(Member.page_id).join(Test).where(which, Member.released).correlate(None))
 
 
 def _reworded_since_their_verdict(session: Session, which: ColumnElement[bool]) -> set[tuple[int, int]]:
@@ -76,11 +80,10 @@ def _rounds_by_page(session: Session, which: ColumnElement[bool]) -> list[list[_
         )
         for test_id, member_id, page_id, target, live, status, finished_at in rows
     }
-    retested = select(Member.page_id).where(Member.released)
     texts = select(Text.member_id, Text.variant, Text.title, Text.description).join(Member).join(Test)
     in_force: dict[int, dict[int, Snippet]] = defaultdict(dict)
     for member_id, variant, title, description in session.execute(
-        texts.where(which, Member.page_id.in_(retested)).order_by(Text.id)
+        texts.where(which, _is_on_a_retested_page(which)).order_by(Text.id)
     ):
         in_force[member_id][variant] = Snippet(title, description)
     for member_id, own in in_force.items():
