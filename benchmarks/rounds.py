@@ -8,7 +8,7 @@ from itertools import count
 import numpy as np
 
 from benchmarks.verdicts import arguments
-from seobandit.advice.outlook import Pace
+from seobandit.advice.outlook import Forecaster
 from seobandit.drafting.drafter import CHALLENGERS_ALONE
 from seobandit.drafting.ideas import Idea, thompson_order
 from seobandit.drafting.prospects import Prospects
@@ -31,8 +31,10 @@ def proposer(seed):
     draws = count()
 
     def propose(prior, page):
-        pace = Pace(SITE.least_days, SITE.test_days, by_hand=False, titles=False, prior=prior, crawl_gap=SITE.crawl_gap)
-        prospects = Prospects(pace, page.clicks_a_day, page.lead)
+        forecaster = Forecaster(
+            SITE.least_days, SITE.test_days, by_hand=False, titles=False, prior=prior, crawl_gap=SITE.crawl_gap
+        )
+        prospects = Prospects(forecaster, page.clicks_a_day, page.lead)
         gainful = [idea for idea in IDEAS if idea.name not in page.tried and prospects.would_gain([idea.name])]
         chosen = [idea.name for idea in thompson_order(gainful, prior, f"{seed} {next(draws)}")[:CHALLENGERS_ALONE]]
         return chosen if chosen and prospects.would_gain(chosen) else []

@@ -8,7 +8,7 @@ from datetime import date, timedelta
 import numpy as np
 
 from seobandit.advice.flaws import cut_off, missing_words, quoted_list, title_cut_off
-from seobandit.advice.outlook import Pace, outlooks
+from seobandit.advice.outlook import Forecaster, outlooks
 from seobandit.advice.ranking import PageFigures
 from seobandit.advice.searches import top_queries
 from seobandit.pages.live import Healthy
@@ -56,7 +56,7 @@ def look_at(
     site: SiteSettings,
     pages: Sequence[PageFigures],
     noise: Mapping[str, float],
-    pace: Pace,
+    forecaster: Forecaster,
     field: SnippetField,
 ) -> dict[str, Candidate]:
     """By page key. The faults are those of `field`."""
@@ -65,7 +65,9 @@ def look_at(
     live = fetch_to_test(urls, site, titles_of=set(urls) if field == "title" else ())
     texts = {url: getattr(seen, field) for url, seen in live.items() if isinstance(seen, Healthy)}
     faults = _faults(texts, queries, field)
-    ahead = pace.forecast([page.clicks_a_day for page in pages], [noise.get(page.key, TYPICAL_NOISE) for page in pages])
+    ahead = forecaster.forecast(
+        [page.clicks_a_day for page in pages], [noise.get(page.key, TYPICAL_NOISE) for page in pages]
+    )
 
     def candidate(number: int, page: PageFigures) -> Candidate:
         seen = live[page.url]

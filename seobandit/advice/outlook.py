@@ -23,7 +23,7 @@ def outlook_lines(forecast: Sequence[Outlook], is_group: bool) -> list[str]:
 
 
 @dataclass(frozen=True)
-class Pace:
+class Forecaster:
     """How a site's tests would run. Forecasts are for one challenger."""
 
     least_days: int
@@ -37,9 +37,9 @@ class Pace:
         return forecast(clicks_a_day, noise, pages=pages, **vars(self))
 
 
-def pace_of(settings: Settings, site: SiteSettings, stored: Site, field: SnippetField) -> Pace:
+def forecaster_for(settings: Settings, site: SiteSettings, stored: Site, field: SnippetField) -> Forecaster:
     by_hand, titles = site.publisher.kind == "manual", field == "title"
-    return Pace(
+    return Forecaster(
         least_days=max(settings.tests.period_days, DAYS_BETWEEN_PASTES * by_hand),
         deadline_days=7 * settings.tests.deadline_weeks,
         by_hand=by_hand,

@@ -11,7 +11,7 @@ def monthly(a_day: float) -> int:
     return roughly(DAYS_A_ROUGH_MONTH * a_day)
 
 
-def position(average: float) -> float:
+def rounded_position(average: float) -> float:
     return round(average, 1 if average < 10 else 0)
 
 

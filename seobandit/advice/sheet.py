@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from seobandit.advice.candidates import Candidate
-from seobandit.advice.rounding import ctr_percent, lift_percent, monthly, position
+from seobandit.advice.rounding import ctr_percent, lift_percent, monthly, rounded_position
 from seobandit.advice.suggest import PlannedTest, SiteAdvice
 from seobandit.basics.errors import UserError
 from seobandit.settings.model import SnippetField
@@ -64,7 +64,7 @@ def advice_cells(site: SiteAdvice, test: PlannedTest, candidate: Candidate) -> C
         "other queries": "; ".join(candidate.queries[1:]),
         "clicks a month": monthly(page.clicks_a_day),
         "branded clicks": monthly(page.branded_a_day),
-        "position": position(page.position) if is_ranked else None,
+        "position": rounded_position(page.position) if is_ranked else None,
         "CTR %": ctr_percent(page.ctr) if is_ranked else None,
         "usual CTR %": ctr_percent(page.usual_ctr) if is_ranked else None,
         "clicks below usual": monthly(page.shortfall_a_day),

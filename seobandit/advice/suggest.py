@@ -11,7 +11,7 @@ from sqlalchemy import select
 from seobandit.advice.brand import brand_words
 from seobandit.advice.candidates import Candidate, look_at, read_noise
 from seobandit.advice.groups import Group, group_of, propose_groups
-from seobandit.advice.outlook import Pace, pace_of
+from seobandit.advice.outlook import Forecaster, forecaster_for
 from seobandit.advice.ranking import PageFigures, Ranking, rank_pages
 from seobandit.advice.risky_titles import title_risk
 from seobandit.basics.errors import ServiceError, UserError
@@ -43,7 +43,7 @@ class SiteAdvice:
     ranking: Ranking
     pages: list[Candidate]
     groups: list[Group]
-    members: dict[str, Candidate]  # the groups' pages by key, where they were looked at
+    grouped_pages: dict[str, Candidate]  # the groups' pages by key, where they were looked at
     under_test: dict[str, str]  # of the site's pages, each one's test by page key
     title_risks: dict[str, str]  # by page key, why a test of its title needs the user to insist
 
@@ -53,11 +53,11 @@ class SiteAdvice:
 
     def plan(self) -> list[PlannedTest]:
         """The tests that a sheet would start. `add` takes a page once, so one that is in a group is there alone."""
-        groups = self.groups if self.members else []
+        groups = self.groups if self.grouped_pages else []
         grouped = self.group_by_page if groups else {}
         alone = [PlannedTest("", [one], one.smallest_lift) for one in self.pages if one.figures.key not in grouped]
         together = [
-            PlannedTest(group.name, [self.members[page.key] for page in group.pages], group.smallest_lift)
+            PlannedTest(group.name, [self.grouped_pages[page.key] for page in group.pages], group.smallest_lift)
             for group in groups
         ]
         return alone + together
@@ -81,7 +81,7 @@ class Advice:
 class AdviceRequest:
     url: str | None  # one page, in place of the ranking
     limit: int
-    with_members: bool  # look at each page of the groups too
+    with_grouped_pages: bool  # look at each page of the groups too
     field: SnippetField = "description"
 
 
@@ -101,9 +101,9 @@ def suggest(settings: Settings, site: str | None, request: AdviceRequest) -> Adv
         stored = {known.property: known for known in session.scalars(select(Site))}
     advice = Advice([], [])
     for chosen in sites:
-        pace = pace_of(settings, chosen, stored.get(chosen.property, Site()), request.field)
+        forecaster = forecaster_for(settings, chosen, stored.get(chosen.property, Site()), request.field)
         try:
-            advice.sites.append(advise(settings, chosen, sites, request, pace, held, names))
+            advice.sites.append(advise(settings, chosen, sites, request, forecaster, held, names))
         except (ServiceError, UserError) as error:
             if len(sites) == 1:
                 raise
@@ -123,7 +123,7 @@ def advise(
     site: SiteSettings,
     all_sites: Sequence[SiteSettings],
     request: AdviceRequest,
-    pace: Pace,
+    forecaster: Forecaster,
     held: dict[str, str],
     names: set[str],
 ) -> SiteAdvice:
@@ -135,7 +135,7 @@ def advise(
     free = [page for page in ranking.pages if page.key not in held and page.key not in risks]
     if inner_sites := _overlapping(site, all_sites):
         free = [page for page in free if _belongs(page.url, site, inner_sites)]
-    groups = propose_groups(free, pace)
+    groups = propose_groups(free, forecaster)
     if request.url:
         key = page_key(request.url)
         listed = [next((page for page in ranking.pages if page.key == key), PageFigures(request.url, key))]
@@ -145,11 +145,13 @@ def advise(
         listed, groups = free[: request.limit], groups[: max(FEWEST_GROUPS, request.limit // PAGES_A_GROUP)]
     groups = [replace(group, name=claim_name(group.name, names)) for group in groups]
 
-    members = [page for group in groups for page in group.pages] if request.with_members else []
+    grouped_pages = [page for group in groups for page in group.pages] if request.with_grouped_pages else []
     noise = read_noise(console, site, listed, ranking.last)
-    seen = look_at(console, site, list(dict.fromkeys(listed + members)), noise, pace, request.field)
+    seen = look_at(console, site, list(dict.fromkeys(listed + grouped_pages)), noise, forecaster, request.field)
     refused = {key for key, candidate in seen.items() if candidate.obstacle}
-    remaining = [group_of(one.name, [page for page in one.pages if page.key not in refused], pace) for one in groups]
+    remaining = [
+        group_of(one.name, [page for page in one.pages if page.key not in refused], forecaster) for one in groups
+    ]
     return SiteAdvice(
         site,
         request.field,
@@ -157,7 +159,7 @@ def advise(
         ranking,
         [seen[page.key] for page in listed],
         [group for group in remaining if group],
-        {page.key: seen[page.key] for page in members},
+        {page.key: seen[page.key] for page in grouped_pages},
         {page.key: held[page.key] for page in [*ranking.pages, *listed] if page.key in held},
         risks,
     )

@@ -13,7 +13,7 @@ from seobandit.reports.standing import Clicks, Standing, VariantStanding
 from seobandit.sheets.days import Day
 from seobandit.sheets.figures import FigureRow
 from seobandit.sheets.plan_headers import means_original
-from seobandit.sheets.table import same_name
+from seobandit.sheets.table import name_key
 from seobandit.stats.beliefs import Beliefs
 from seobandit.store.tests import Ending, Figures, State, VariantFigures
 
@@ -40,13 +40,13 @@ def split_by_page(rows: Iterable[FileRow], name_without_page: str) -> list[Label
 def _labelled(name: str, rows: list[FileRow]) -> LabelledRows[FileRow]:
     spellings: dict[str, str] = {}
     for label in dict.fromkeys(row.variant for row in rows if row.variant):
-        spellings.setdefault(same_name(label), label)
+        spellings.setdefault(name_key(label), label)
     if len(spellings) > MAX_VARIANTS:
         raise UserError(f"{name} has {len(spellings):,} variants; the limit is {MAX_VARIANTS}, with the original.")
     # The first is the original, unless another is called so.
     labels = sorted(spellings.values(), key=lambda label: not means_original(label)) or [LABELS[ORIGINAL]]
-    numbers = {same_name(label): number for number, label in enumerate(labels)}
-    return LabelledRows(name, labels, rows, [numbers.get(same_name(row.variant), NOBODY) for row in rows])
+    numbers = {name_key(label): number for number, label in enumerate(labels)}
+    return LabelledRows(name, labels, rows, [numbers.get(name_key(row.variant), NOBODY) for row in rows])
 
 
 def standing_of(

@@ -8,7 +8,7 @@ from urllib.parse import unquote, urlsplit
 import click
 
 from seobandit.advice.forecast_lines import is_long_shot
-from seobandit.advice.rounding import ctr_percent, lift_percent, monthly, position
+from seobandit.advice.rounding import ctr_percent, lift_percent, monthly, rounded_position
 from seobandit.basics.limits import MAX_DESCRIPTION_CHARACTERS
 from seobandit.cli.common import command, finish, print_table, say, settings, site_option, typed_text
 from seobandit.cli.suggest_drafts import suggest_drafts
@@ -54,7 +54,7 @@ def suggest(url: str | None, titles: bool, draft: bool, out: Path | None, limit:
     from seobandit.advice import suggest as advising
 
     field: SnippetField = "title" if titles else "description"
-    request = advising.AdviceRequest(url, limit, with_members=bool(out or draft) and not url, field=field)
+    request = advising.AdviceRequest(url, limit, with_grouped_pages=bool(out or draft) and not url, field=field)
     if draft:
         suggest_drafts(request, site, out)
         return
@@ -162,7 +162,11 @@ def _print_figures(candidates: list["Candidate"]) -> None:
     rows = []
     for number, candidate in enumerate(candidates, 1):
         page, parts = candidate.figures, urlsplit(candidate.figures.url)
-        ranked = [f"{position(page.position):g}", f"{ctr_percent(page.ctr):g}%", f"{ctr_percent(page.usual_ctr):g}%"]
+        ranked = [
+            f"{rounded_position(page.position):g}",
+            f"{ctr_percent(page.ctr):g}%",
+            f"{ctr_percent(page.usual_ctr):g}%",
+        ]
         path = unquote(parts.path) + f"?{parts.query}" * bool(parts.query)
         clicks = _clicks(page.clicks_a_day, page.shortfall_a_day)
         rows.append(

@@ -7,7 +7,7 @@ from seobandit.core.orders import order
 from seobandit.core.outdated import dropped_since
 from seobandit.core.publish import publish
 from seobandit.core.work import Work
-from seobandit.pages.changes import figures
+from seobandit.pages.changes import numbers_and_months
 from seobandit.pages.snippet import texts_of
 from seobandit.store.history import Instruction, Outcome
 from seobandit.store.tests import Member
@@ -41,7 +41,9 @@ def _outdated_winners(member: Member) -> list[Member]:
         earlier
         for earlier in member.earlier_winners
         if any(
-            field not in member.fields and member.original.snippet[field] == text and dropped & set(figures(text))
+            field not in member.fields
+            and member.original.snippet[field] == text
+            and dropped & set(numbers_and_months(text))
             for field, text in texts_of(earlier.text(earlier.target).snippet).items()
         )
     ]

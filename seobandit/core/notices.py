@@ -9,9 +9,9 @@ from seobandit.core.periods import awaiting_crawl_since
 from seobandit.core.story import LONG_ABSENCE, Story
 from seobandit.core.target import is_frozen, is_over
 from seobandit.core.work import Work
-from seobandit.pages.snippet import Field
 from seobandit.pages.text import difference
 from seobandit.search_console.inspection import property_link
+from seobandit.settings.model import SnippetField
 from seobandit.store.history import Outcome, Sight, Text
 from seobandit.store.journal import Notice
 from seobandit.store.queries import open_notices
@@ -141,7 +141,7 @@ def _edit_command(member: Member, text: Text) -> str:
 def _paste(story: Story, text: Text) -> Notice:
     member, seen = story.member, story.seen.snippet
     wanted = text.snippet.over(member.original.snippet)
-    fields: list[Field] = [field for field in member.fields if seen[field] != wanted[field]] or member.fields
+    fields: list[SnippetField] = [field for field in member.fields if seen[field] != wanted[field]] or member.fields
     if story.slipped and story.slipped.variant == text.variant:
         slips = "; ".join(filter(None, (difference(seen[field], wanted[field]) for field in fields)))
         details = {"label": LABELS[text.variant], "slips": slips, "edit": _edit_command(member, text)}

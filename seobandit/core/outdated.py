@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from seobandit.pages.changes import claims, figures
+from seobandit.pages.changes import claims, numbers_and_months
 from seobandit.pages.snippet import FIELDS, Snippet, texts_of
 from seobandit.sheets.patterns import PLACEHOLDER, placeholder_name
 from seobandit.store.history import Text
@@ -40,7 +40,7 @@ def _dropped(member: Member, before: Snippet, after: Snippet) -> set[str]:
     """A changed figure anywhere dates a challenger. Deleted words do so only in a field that is under test."""
     dropped = _claims_of(before.only(member.fields)) - _claims_of(after.only(member.fields))
     for field in FIELDS:
-        dropped |= set(Counter(figures(before[field])) - Counter(figures(after[field])))
+        dropped |= set(Counter(numbers_and_months(before[field])) - Counter(numbers_and_months(after[field])))
     return dropped
 
 

@@ -5,8 +5,9 @@ from collections.abc import Sequence
 
 from seobandit.basics.labels import ORIGINAL
 from seobandit.pages.changes import claims, is_small_change, likeness
-from seobandit.pages.snippet import FIELDS, Field, Snippet, texts_of
+from seobandit.pages.snippet import FIELDS, Snippet, texts_of
 from seobandit.pages.text import is_near_miss, plain, same_text
+from seobandit.settings.model import SnippetField
 from seobandit.store.history import Sighting, Text
 from seobandit.store.tests import Member
 
@@ -43,7 +44,7 @@ def pages_own(member: Member, seen: Snippet) -> Snippet:
     """The page's own title and description, as far as it shows them. Beneath a challenger's is the known original."""
     challengers = [text.snippet for text in member.texts if text.variant != ORIGINAL]
 
-    def is_covered(field: Field) -> bool:
+    def is_covered(field: SnippetField) -> bool:
         return any(field in texts_of(snippet) and shows_field(member, field, seen, snippet) for snippet in challengers)
 
     return seen.only([field for field in FIELDS if not is_covered(field)]).over(member.original.snippet)
@@ -68,7 +69,7 @@ def is_slip(member: Member, seen: Snippet, awaited: Text, others: Sequence[Text]
     wanted = awaited.snippet.over(original)
     rivals = [text.snippet.over(original) for text in others]
 
-    def is_close(field: Field) -> bool:
+    def is_close(field: SnippetField) -> bool:
         shown = as_written(member, seen, wanted)[field]
         if is_small_change(shown, wanted[field]):
             return likeness(shown, wanted[field]) >= max((likeness(shown, rival[field]) for rival in rivals), default=0)
@@ -78,7 +79,7 @@ def is_slip(member: Member, seen: Snippet, awaited: Text, others: Sequence[Text]
         lost_a_word = says_nothing_new and is_near_miss(shown, wanted[field], [rival[field] for rival in rivals])
         return lost_a_word or (_is_cut_from(shown, wanted[field]) and not _is_cut_from(shown, original[field]))
 
-    def is_as_before(field: Field) -> bool:
+    def is_as_before(field: SnippetField) -> bool:
         return any(shows_field(member, field, seen, rival) for rival in rivals)
 
     fields = member.fields
@@ -95,7 +96,7 @@ def as_written(member: Member, seen: Snippet, ours: Snippet) -> Snippet:
     return Snippet(title.removesuffix(name).rstrip(" -|·•»"), seen.description)
 
 
-def shows_field(member: Member, field: Field, seen: Snippet, snippet: Snippet) -> bool:
+def shows_field(member: Member, field: SnippetField, seen: Snippet, snippet: Snippet) -> bool:
     if same_text(seen[field], snippet[field]):
         return True
     return field == "title" and same_text(as_written(member, seen, snippet)[field], snippet[field])

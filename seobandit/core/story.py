@@ -9,8 +9,9 @@ from seobandit.basics.labels import ORIGINAL
 from seobandit.core import reading
 from seobandit.core.outdated import outdated_in
 from seobandit.core.target import is_over, latest, orders_for, takes_turns, target
-from seobandit.pages.changes import figures, is_small_change, is_small_revision, likeness
-from seobandit.pages.snippet import FIELDS, Field, Snippet, texts_of
+from seobandit.pages.changes import is_small_change, is_small_revision, likeness, numbers_and_months
+from seobandit.pages.snippet import FIELDS, Snippet, texts_of
+from seobandit.settings.model import SnippetField
 from seobandit.store.history import Instruction, Outcome, Sight, Sighting, Text, Write
 from seobandit.store.tests import Member
 
@@ -404,7 +405,7 @@ class Story:
         )
 
     @cached_property
-    def _changed_fields(self) -> list[Field]:
+    def _changed_fields(self) -> list[SnippetField]:
         return [field for field in FIELDS if self.pages_own[field] != self.member.original.snippet[field]]
 
     @property
@@ -413,9 +414,11 @@ class Story:
         was_so_before = any(text.snippet == self.pages_own for text in self.member.texts)
         return was_so_before or not is_small_revision(self.member.original.snippet, self.pages_own)
 
-    def _is_correction(self, field: Field) -> bool:
+    def _is_correction(self, field: SnippetField) -> bool:
         before, after = self.member.original.snippet[field], self.pages_own[field]
-        if self.slipped and (self.slipped.variant != ORIGINAL or figures(before) == figures(after)):
+        if self.slipped and (
+            self.slipped.variant != ORIGINAL or numbers_and_months(before) == numbers_and_months(after)
+        ):
             return False  # a bad paste; but a new price in the original is the page's own
         return is_small_change(before, after)
 

@@ -50,7 +50,7 @@ def _assignments(advice: SiteAdvice) -> list[Assignment]:
 def _draft_site(
     advice: SiteAdvice, earlier: EarlierTests, assignments: list[Assignment], writer: Writer | None
 ) -> SiteDrafts:
-    live = [page.current(advice.field) for page in [*advice.pages, *advice.members.values()]]
+    live = [page.current(advice.field) for page in [*advice.pages, *advice.grouped_pages.values()]]
     drafter = Drafter(advice.site, advice.field, earlier, live, writer)
     drafted = [drafter.draft(one) for one in track(assignments, "Drafting", len(assignments))]
     proposals = [proposal for proposal in drafted if proposal.pages]

@@ -7,7 +7,7 @@ from datetime import timedelta
 
 from sqlalchemy import select
 
-from seobandit.advice.outlook import pace_of
+from seobandit.advice.outlook import forecaster_for
 from seobandit.advice.suggest import AdviceRequest, advise, claim_name
 from seobandit.basics import clock
 from seobandit.core.target import has_left
@@ -94,9 +94,9 @@ def _on_untested_pages(work: Work, field: SnippetField, names: set[str]) -> list
     taken = dict.fromkeys(work.session.scalars(select(Page.key).join(Member)), "")
     spoken_for = [offer for offer in earlier if offer.fate in (Fate.WAITING, Fate.REJECTED)]
     taken |= {page_key(page.url): "" for offer in spoken_for for page in proposal_of(offer).pages}
-    request = AdviceRequest(None, UNTESTED_PAGES, with_members=True, field=field)
-    pace = pace_of(work.settings, work.site_settings, work.site, field)
-    advice = advise(work.settings, work.site_settings, work.settings.sites, request, pace, taken, names)
+    request = AdviceRequest(None, UNTESTED_PAGES, with_grouped_pages=True, field=field)
+    forecaster = forecaster_for(work.settings, work.site_settings, work.site, field)
+    advice = advise(work.settings, work.site_settings, work.settings.sites, request, forecaster, taken, names)
     openings = []
     for test in advice.plan():
         pages = [page.figures for page in test.pages if not advice.obstacle(page)]

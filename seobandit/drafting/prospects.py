@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from seobandit.advice.outlook import Pace, pace_of
+from seobandit.advice.outlook import Forecaster, forecaster_for
 from seobandit.core.work import Work
 from seobandit.drafting.earlier_tests import lead_after, rounds_up_to
 from seobandit.settings.model import SnippetField
@@ -15,14 +15,14 @@ from seobandit.store.tests import Test
 class Prospects:
     """Of one page or group."""
 
-    pace: Pace
+    forecaster: Forecaster
     clicks_a_day: float
     lead: float  # the log lift of its present text over its first
 
     def would_gain(self, ideas: Sequence[str]) -> bool:
-        return gain_of_a_round(ideas=ideas, clicks_a_day=self.clicks_a_day, lead=self.lead, **vars(self.pace)) > 0
+        return gain_of_a_round(ideas=ideas, clicks_a_day=self.clicks_a_day, lead=self.lead, **vars(self.forecaster)) > 0
 
 
 def prospects_of(work: Work, field: SnippetField, follows: Test | None, clicks_a_day: float) -> Prospects:
-    pace = pace_of(work.settings, work.site_settings, work.site, field)
-    return Prospects(pace, clicks_a_day, lead_after(rounds_up_to(work.session, follows), field))
+    forecaster = forecaster_for(work.settings, work.site_settings, work.site, field)
+    return Prospects(forecaster, clicks_a_day, lead_after(rounds_up_to(work.session, follows), field))

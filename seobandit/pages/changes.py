@@ -47,7 +47,7 @@ def is_small_revision(before: Snippet, after: Snippet) -> bool:
     return all(is_small_change(before[field], after[field]) for field in FIELDS)
 
 
-def figures(text: str) -> list[str]:
+def numbers_and_months(text: str) -> list[str]:
     """Its quantities and months."""
     return quantities(plain(text)) + [word for word in _words(text) if word in _months()]
 
@@ -56,7 +56,7 @@ def claims(text: str) -> set[str]:
     """Its figures, and the words that say something."""
     words = {word for word in _words(text) if len(word) >= SHORTEST_CLAIM and not word[0].isdigit()}
     signs = {katakana or kanji for katakana, kanji in CLAIM_WITHOUT_SPACES.findall(text)}
-    return set(figures(text)) | signs | (words - set(FILLERS.split()))
+    return set(numbers_and_months(text)) | signs | (words - set(FILLERS.split()))
 
 
 def likeness(first: str, second: str) -> float:

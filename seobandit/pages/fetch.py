@@ -63,13 +63,13 @@ class _Visit(Generic[Reading]):
         self._tries: Counter[str] = Counter()
         self._failures_in_a_row: list[Unknown] = []
         self._connections = asyncio.Semaphore(CONNECTIONS)
-        self._pace = Throttle()
+        self._throttle = Throttle()
 
     async def finish_one_page(self) -> tuple[str, Reading | Unknown]:
         async with self._connections:
             while True:
                 if not self._reason_to_give_up():
-                    await self._pace.wait_for_turn()
+                    await self._throttle.wait_for_turn()
                 url = self._next_url()
                 if reason := self._reason_to_give_up():
                     return url, reason
@@ -81,7 +81,7 @@ class _Visit(Generic[Reading]):
     def _reason_to_give_up(self) -> Unknown | None:
         if len(self._failures_in_a_row) >= FAILURES_BEFORE_GIVING_UP:
             return self._failures_in_a_row[-1]
-        return THROTTLED if self._pace.out_of_patience else None
+        return THROTTLED if self._throttle.out_of_patience else None
 
     def _next_url(self) -> str:
         if not self._untried:
@@ -97,9 +97,9 @@ class _Visit(Generic[Reading]):
         try:
             found = await download(self._client, httpx.URL(url), self._headers)
             if asks_to_slow_down(found.response):
-                self._pace.refused(found.response, sent_at)
+                self._throttle.refused(found.response, sent_at)
                 return self._failed(THROTTLED)
-            self._pace.answered()
+            self._throttle.answered()
             self._failures_in_a_row.clear()
             return self._read(found)
         except DownloadFailed as failure:

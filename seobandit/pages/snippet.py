@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Literal
 
-Field = Literal["title", "description"]
-FIELDS: tuple[Field, ...] = ("title", "description")
+from seobandit.settings.model import SnippetField
+
+FIELDS: tuple[SnippetField, ...] = ("title", "description")
 
 
 @dataclass(frozen=True)
@@ -15,14 +15,14 @@ class Snippet:
     title: str | None = None
     description: str | None = None
 
-    def __getitem__(self, field: Field) -> str:
+    def __getitem__(self, field: SnippetField) -> str:
         return (self.title if field == "title" else self.description) or ""
 
     def over(self, original: "Snippet") -> "Snippet":
         """What the page shows when it has this one."""
         return Snippet(**(texts_of(original) | texts_of(self)))
 
-    def only(self, fields: Iterable[Field]) -> "Snippet":
+    def only(self, fields: Iterable[SnippetField]) -> "Snippet":
         return Snippet(**{str(field): text for field, text in texts_of(self).items() if field in fields})
 
     def __str__(self) -> str:
@@ -33,6 +33,6 @@ class Snippet:
         return f"[title] {self.title}" + (f" [description] {description}" if description else "")
 
 
-def texts_of(snippet: Snippet) -> dict[Field, str]:
+def texts_of(snippet: Snippet) -> dict[SnippetField, str]:
     """The fields that it sets."""
     return {field: text for field in FIELDS if (text := getattr(snippet, field)) is not None}

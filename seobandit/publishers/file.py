@@ -9,12 +9,13 @@ from dataclasses import asdict
 from filelock import FileLock
 
 from seobandit.basics.errors import ServiceError
-from seobandit.pages.snippet import Field, Snippet, texts_of
+from seobandit.pages.snippet import Snippet, texts_of
 from seobandit.pages.urls import in_property
 from seobandit.publishers.command import check_command, run_command
 from seobandit.publishers.json_file import JsonFile
 from seobandit.publishers.layers import Layer, Layers, edited_fields, next_layers, our_part, snippet_of
 from seobandit.publishers.protocol import Change, Edited, Failed, Paste, Publisher, Stored
+from seobandit.settings.model import SnippetField
 from seobandit.settings.publishers import FileSettings
 
 NO_TITLES = (
@@ -34,13 +35,13 @@ class FilePublisher(Publisher):
 
     def __init__(self, settings: FileSettings) -> None:
         self.settings = settings
-        self.texts: dict[Field, JsonFile[str]] = {
+        self.texts: dict[SnippetField, JsonFile[str]] = {
             "description": JsonFile(settings.path, "path", dict[str, str], "text")
         }
         if settings.titles:
             self.texts["title"] = JsonFile(settings.titles, "titles", dict[str, str], "text")
         self.originals = JsonFile(
-            settings.originals_path, "originals", dict[str, dict[Field, str]], "a `title` and a `description`"
+            settings.originals_path, "originals", dict[str, dict[SnippetField, str]], "a `title` and a `description`"
         )
 
     def check(self) -> None:
@@ -147,7 +148,7 @@ class FilePublisher(Publisher):
             file.update({url: texts_of(snippet_of(layers)).get(field) for url, layers in pages.items()})
 
 
-def _beneath(layers: Layers, shown: Snippet) -> dict[Field, str]:
+def _beneath(layers: Layers, shown: Snippet) -> dict[SnippetField, str]:
     own = texts_of(shown) | {field: layer.beneath for field, layer in layers.items()}
     return {field: text for field, text in own.items() if text is not None}
 

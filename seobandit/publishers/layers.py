@@ -2,9 +2,10 @@
 
 from dataclasses import dataclass
 
-from seobandit.pages.snippet import Field, Snippet, texts_of
+from seobandit.pages.snippet import Snippet, texts_of
 from seobandit.pages.text import same_text
 from seobandit.publishers.protocol import Change
+from seobandit.settings.model import SnippetField
 
 
 @dataclass(frozen=True)
@@ -15,7 +16,7 @@ class Layer:
     beneath: str | None  # None where nobody recorded it, as for an entry that was typed into the file
 
 
-Layers = dict[Field, Layer]
+Layers = dict[SnippetField, Layer]
 
 
 def snippet_of(layers: Layers) -> Snippet:
@@ -27,8 +28,8 @@ def our_part(layers: Layers) -> Snippet:
     return snippet_of({field: layer for field, layer in layers.items() if layer.beneath is not None})
 
 
-def edited_fields(change: Change, stored: Layers, current: Layers) -> list[Field]:
-    def is_edited(field: Field) -> bool:
+def edited_fields(change: Change, stored: Layers, current: Layers) -> list[SnippetField]:
+    def is_edited(field: SnippetField) -> bool:
         if field not in current:
             return False
         if field in stored and current[field].text == stored[field].text:
@@ -53,7 +54,7 @@ def next_layers(change: Change, stored: Layers, current: Layers) -> Layers:
     return layers
 
 
-def _next_layer(change: Change, field: Field, stored: Layer | None, current: Layer | None) -> Layer | None:
+def _next_layer(change: Change, field: SnippetField, stored: Layer | None, current: Layer | None) -> Layer | None:
     original, wanted = texts_of(change.original)[field], change.wanted(field)
     # The original may itself be an earlier winner, with the site's own text further down. A winner that had
     # stepped aside, or was dropped when its text became permanent, must not come back.

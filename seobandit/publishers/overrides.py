@@ -36,7 +36,7 @@ class Override(BaseModel):
         return layers
 
 
-def parse(entry: str) -> Override | None:
+def _read_entry(entry: str) -> Override | None:
     try:
         override = Override.model_validate_json(entry)
     except ValidationError:
@@ -45,7 +45,7 @@ def parse(entry: str) -> Override | None:
 
 
 def layers_in(entry: str) -> Layers:
-    override = parse(entry)
+    override = _read_entry(entry)
     return override.layers if override else {}
 
 
@@ -110,7 +110,7 @@ class OverridePublisher(Publisher):
     def overrides(self, site_property: str) -> dict[str, Snippet]:
         return {
             override.url: snippet_of(override.layers)
-            for override in map(parse, self.all_entries())
+            for override in map(_read_entry, self.all_entries())
             if override and in_property(override.url, site_property)
         }
 

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from datetime import date
 from typing import Protocol
 
-from seobandit.pages.snippet import FIELDS, Field, Snippet, texts_of
+from seobandit.pages.snippet import FIELDS, Snippet, texts_of
+from seobandit.settings.model import SnippetField
 
 
 @dataclass(frozen=True)
@@ -25,14 +26,14 @@ class Change:
     snippet: Snippet | None  # None restores what was stored, and so does a field that is None
 
     @property
-    def fields(self) -> list[Field]:
+    def fields(self) -> list[SnippetField]:
         """Those under test. Any other is not looked at, so that a person's new title blocks no description."""
         return [field for field in FIELDS if self.our_texts(field)]
 
-    def wanted(self, field: Field) -> str | None:
+    def wanted(self, field: SnippetField) -> str | None:
         return texts_of(self.snippet).get(field) if self.snippet else None
 
-    def our_texts(self, field: Field) -> set[str]:
+    def our_texts(self, field: SnippetField) -> set[str]:
         """Any text but these and the stored one is a person's edit."""
         snippets = [self.snippet or Snippet(), *self.expected]
         return {text for snippet in snippets if (text := texts_of(snippet).get(field)) is not None}

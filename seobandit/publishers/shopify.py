@@ -8,18 +8,19 @@ from typing import Any
 
 from seobandit.basics.batches import batches
 from seobandit.basics.errors import ServiceError
-from seobandit.pages.snippet import Field, Snippet, texts_of
+from seobandit.pages.snippet import Snippet, texts_of
 from seobandit.pages.text import same_text
 from seobandit.publishers.protocol import Change, Edited, Failed, Publisher, Stored
 from seobandit.publishers.shopify_admin import SCOPES_FIX, ShopifyAdmin
 from seobandit.publishers.shopify_lookup import METAFIELDS, look_up
+from seobandit.settings.model import SnippetField
 from seobandit.settings.publishers import ShopifySettings
 
 METAFIELDS_AT_ONCE = 25  # the most that metafieldsSet takes
 ROUNDS = 4
 MAX_CHARACTERS = 320
 UNSET = {"value": None, "type": "single_line_text_field", "compareDigest": None}
-STORED_AS: dict[Field, str] = {"title": "title", "description": "value"}
+STORED_AS: dict[SnippetField, str] = {"title": "title", "description": "value"}
 SHOP = "query Domain { shop { primaryDomain { host } } }"
 SCOPES_QUERY = "query Scopes { currentAppInstallation { accessScopes { handle } } }"
 CURRENT = f"query Current($ids: [ID!]!) {{ nodes(ids: $ids) {{ ... on HasMetafields {{ {METAFIELDS} }} }} }}"
@@ -34,7 +35,7 @@ class FieldWrite:
     """One field of a change. None is a metafield that is not set."""
 
     change: Change
-    field: Field
+    field: SnippetField
     owner: str
     before: str | None
     metafield: dict[str, Any]  # as it is now
@@ -145,6 +146,6 @@ def _stored(node: dict[str, Any]) -> Stored:
     return Stored(json.dumps({"id": node["id"]} | values), node["id"])
 
 
-def _write(change: Change, field: Field, node: dict[str, Any]) -> FieldWrite:
+def _write(change: Change, field: SnippetField, node: dict[str, Any]) -> FieldWrite:
     stored = json.loads(change.stored)
     return FieldWrite(change, field, stored["id"], stored.get(STORED_AS[field]), node[f"{field}Tag"] or UNSET)

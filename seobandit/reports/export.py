@@ -24,10 +24,10 @@ from seobandit.store.history import Sight, Sighting, Text
 from seobandit.store.sites import Page
 from seobandit.store.tests import Decision, Member, Test
 
-Row = Sequence[object]
+CsvRow = Sequence[object]
 
 # A page can be tested twice under one name, so every file has the test's id.
-HEADERS = {
+COLUMNS = {
     "tests": "site pages state verdict leader started finished figures_to days impressions clicks monthly_clicks round",
     "variants": "variant description retired days impressions clicks position alpha beta p_best lift lift_low "
     "lift_high extra_monthly_clicks extra_monthly_clicks_low extra_monthly_clicks_high title idea",
@@ -49,11 +49,11 @@ def export_csv(session: Session, settings: Settings, sites: list[SiteSettings], 
         folder.mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise UserError(f"Cannot make the folder {folder}: {error.strerror}.") from error
-    headers = {name: ["test_id", "test", *own.split()] for name, own in HEADERS.items()}
+    headers = {name: ["test_id", "test", *own.split()] for name, own in COLUMNS.items()}
     for name in headers:
         check_not_the_users(folder / f"{name}.csv", headers[name])
     of_a_test = {"tests": _test, "variants": _variants, "descriptions": _descriptions, "periods": _periods}
-    kept: dict[str, list[Row]] = {name: [] for name in of_a_test}
+    kept: dict[str, list[CsvRow]] = {name: [] for name in of_a_test}
 
     def days() -> Iterator[str]:
         """There are too many to keep, so the other files' rows are gathered on the way."""
@@ -66,10 +66,10 @@ def export_csv(session: Session, settings: Settings, sites: list[SiteSettings], 
     write_csv_lines(folder / "days.csv", headers["days"], days())
     for name, rows in {**kept, "texts": _texts(session, which), "draws": _draws(session, which)}.items():
         write_sheet(folder / f"{name}.csv", headers[name], rows)
-    return [folder / f"{name}.csv" for name in HEADERS]
+    return [folder / f"{name}.csv" for name in COLUMNS]
 
 
-def _test(test: Standing, history: DaysOfATest) -> Iterator[Row]:
+def _test(test: Standing, history: DaysOfATest) -> Iterator[CsvRow]:
     figures = test.figures
     yield (
         *(history.test.site.property, test.pages, test.state, test.verdict, test.best.label),
@@ -78,7 +78,7 @@ def _test(test: Standing, history: DaysOfATest) -> Iterator[Row]:
     )
 
 
-def _variants(test: Standing, history: DaysOfATest) -> Iterator[Row]:
+def _variants(test: Standing, history: DaysOfATest) -> Iterator[CsvRow]:
     for variant, stored in zip(test.variants, history.test.variants, strict=True):
         own, monthly = variant.figures, variant.monthly
         estimates = own["alpha"], own["beta"], own["p_best"], own["lift"], own["lift_low"], own["lift_high"]
@@ -91,14 +91,14 @@ def _variants(test: Standing, history: DaysOfATest) -> Iterator[Row]:
         )
 
 
-def _descriptions(test: Standing, history: DaysOfATest) -> Iterator[Row]:
+def _descriptions(test: Standing, history: DaysOfATest) -> Iterator[CsvRow]:
     for member in history.test.members:
         for variant in test.variants:
             shown = member.text(variant.number).snippet.over(member.original.snippet)
             yield member.page.url, variant.label, shown.description, shown.title
 
 
-def _periods(test: Standing, history: DaysOfATest) -> Iterator[Row]:
+def _periods(test: Standing, history: DaysOfATest) -> Iterator[CsvRow]:
     for totals in history.periods():
         period = totals.period
         yield (
@@ -147,7 +147,7 @@ def _position_cell(hundredths: int) -> str:
     return f",{hundredths / 100 or ''}\r\n"
 
 
-def _texts(session: Session, which: ColumnElement[bool]) -> Iterator[Row]:
+def _texts(session: Session, which: ColumnElement[bool]) -> Iterator[CsvRow]:
     """Each version of each variant, then whatever the public page was seen to show."""
     pages = select(Test.id, Test.name, Page.url).select_from(Member).join(Test).join(Page).where(which)
     versions = pages.join(Text).add_columns(Text.variant, Text.at, Text.title, Text.description)
@@ -159,7 +159,7 @@ def _texts(session: Session, which: ColumnElement[bool]) -> Iterator[Row]:
         yield *whose, "page", None, _day(first_at), _day(last_at), title, description
 
 
-def _draws(session: Session, which: ColumnElement[bool]) -> Iterator[Row]:
+def _draws(session: Session, which: ColumnElement[bool]) -> Iterator[CsvRow]:
     columns = Test.id, Test.name, Page.url, Decision.made_at, Decision.variant, Decision.chances
     draws = select(*columns).select_from(Decision).join(Member).join(Test).join(Page).where(which)
     for *whose, made_at, variant, chances in session.execute(draws.order_by(Member.id, Decision.id)):

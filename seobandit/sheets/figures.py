@@ -9,11 +9,11 @@ from pathlib import Path
 from typing import NamedTuple, TypeVar
 
 from seobandit.basics.errors import UserError
-from seobandit.sheets import values
 from seobandit.sheets.dates import YEAR_FIRST
 from seobandit.sheets.files import Row
 from seobandit.sheets.plan_columns import LABEL_HEADERS, URL_HEADERS
 from seobandit.sheets.table import Table, find_table, key, keys
+from seobandit.sheets.values import read_count, read_position
 
 HEADERS = {
     "date": keys("""date, dates, day, data date, date range, week, month, datum, tag, fecha, día, jour, data, dato,
@@ -73,7 +73,7 @@ class FigureTable:
 
     def rows(self) -> Iterator[FigureRow]:
         """Leaves out notes, a row of totals and rows whose figures have yet to be filled in."""
-        count, position = cache(values.count), cache(values.position)
+        count, position = cache(read_count), cache(read_position)
         names = [self.columns.get(role) for role in ("date", "variant", "page")]
         is_total = cache(lambda text: key(text) in TOTAL)
         so_far = 0
@@ -168,7 +168,7 @@ def _is_search_console(header: list[str], below: list[Row]) -> bool:
     try:
         for _, (day, clicks, impressions, ctr, _) in below:
             rate = float(ctr.replace(",", ".").strip("%\xa0 ") or 0) / (100 if "%" in ctr else 1)
-            if not YEAR_FIRST.match(day) or abs(values.count(clicks) / (values.count(impressions) or 1) - rate) > 1e-3:
+            if not YEAR_FIRST.match(day) or abs(read_count(clicks) / (read_count(impressions) or 1) - rate) > 1e-3:
                 return False
     except ValueError:
         return False

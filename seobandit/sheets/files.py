@@ -63,16 +63,16 @@ def read_sheets(path: Path) -> Iterator[Sheet]:
     if not data.startswith(b"PK\x03\x04"):
         yield from _text_sheets(path, "", data)
         return
-    members = _unpack(path, data)
-    if "xl/workbook.xml" in members:
-        for name, rows, formatted in read_workbook(data, members):
+    entries = _unpack(path, data)
+    if "xl/workbook.xml" in entries:
+        for name, rows, formatted in read_workbook(data, entries):
             yield Sheet(name, _filled(rows), formatted=formatted)
         return
-    tables = [name for name in members if name.lower().endswith((".csv", ".tsv")) and not name.startswith("__MACOSX")]
+    tables = [name for name in entries if name.lower().endswith((".csv", ".tsv")) and not name.startswith("__MACOSX")]
     if not tables:
         raise UserError(f"{path.name} is neither an xlsx workbook nor a zip of CSV files. {OTHER_FORMATS}")
     for name in tables:
-        yield from _text_sheets(path, name, members[name])
+        yield from _text_sheets(path, name, entries[name])
 
 
 def _check_size(size: int) -> None:
@@ -91,11 +91,11 @@ def _chunks(file: IO[bytes]) -> Iterator[bytes]:
 def _unpack(path: Path, data: bytes) -> dict[str, bytes]:
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
-            members = archive.infolist()
-            _check_size(sum(member.file_size for member in members))
-            if any(member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED) for member in members):
+            entries = archive.infolist()
+            _check_size(sum(entry.file_size for entry in entries))
+            if any(entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED) for entry in entries):
                 raise zipfile.BadZipFile("unusual compression")  # the others unpack without a bound
-            return {member.filename: b"".join(_chunks(archive.open(member))) for member in members}
+            return {entry.filename: b"".join(_chunks(archive.open(entry))) for entry in entries}
     except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError) as error:
         raise UserError(f"{path.name} is damaged or has a password ({error}). Download or save it again.") from error
 

@@ -15,7 +15,7 @@ from seobandit.sheets.files import Row
 from seobandit.sheets.patterns import Challenger, placeholder_name, placeholders
 from seobandit.sheets.plan_columns import PlanColumns, find_columns
 from seobandit.sheets.plan_headers import HEADING, TITLE, holds_new_titles, means_original, variant_number
-from seobandit.sheets.table import FULL_HEADER, Table, find_table, listed, same_name, words
+from seobandit.sheets.table import FULL_HEADER, Table, find_table, listed, name_key, words
 from seobandit.words.wording import count
 
 NUMBER_OR_DATE = re.compile(r"-?\d[\d.:e+ -]*")
@@ -108,7 +108,7 @@ def has_variants(path: Path) -> bool:
     except UserError:
         return False
     columns = find_columns(table.header, table.top)
-    typed_in = [*columns.doubt, *(index for fields in columns.challengers for index in fields.values())]
+    typed_in = [*columns.doubt, *(index for parts in columns.challengers for index in parts.values())]
     return any(cells[index] for _, cells in table.rows() for index in typed_in)
 
 
@@ -132,8 +132,8 @@ def _read_lines(table: Table, columns: PlanColumns, url: int) -> tuple[list[Line
         row = PlanRow(
             number,
             cells[url] and columns.url_prefix + cells[url],
-            groups.setdefault(same_name(group), group),
-            [Challenger(**{part: cells[index] for part, index in fields.items()}) for fields in columns.challengers],
+            groups.setdefault(name_key(group), group),
+            [Challenger(**{part: cells[index] for part, index in parts.items()}) for parts in columns.challengers],
             {name: cells[index] for name, index in others.items()},
         )
         if (row.texts or (row.group and row.url)) and not means_original(label):
@@ -211,7 +211,7 @@ def _one_row_a_page(lines: list[Line], problems: list[Problem]) -> list[PlanRow]
     labels: dict[str, dict[str, None]] = defaultdict(dict)
     for line in lines:
         pages[line.row.group, line.row.url].append(line)
-        labels[_test_of(line.row)][same_name(line.label)] = None
+        labels[_test_of(line.row)][name_key(line.label)] = None
 
     rows = []
     for own in pages.values():
@@ -232,7 +232,7 @@ def _merged(lines: list[Line], labels: list[str], problems: list[Problem]) -> li
     found: dict[str | Challenger, list[Challenger]] = {}
     for line in lines:
         is_one_more = len(first.variants) == 1 and not line.label
-        name = line.row.variants[0] if is_one_more else same_name(line.label)
+        name = line.row.variants[0] if is_one_more else name_key(line.label)
         if found.setdefault(name, line.row.variants) != line.row.variants:
             problems.append((line.row.number, f"It gives other texts for the same page as row {first.number}."))
     if all(labels):
@@ -261,7 +261,7 @@ def _account(table: Table, columns: PlanColumns, filling: set[str], unapproved: 
     uses = {
         "pages": headers([columns.url]),
         "groups": headers([columns.group]),
-        "variants": headers(index for fields in columns.challengers for index in fields.values()),
+        "variants": headers(index for parts in columns.challengers for index in parts.values()),
         "labels": headers([columns.label]),
         "approval": headers(columns.approvals),
         "placeholders": headers(for_patterns),

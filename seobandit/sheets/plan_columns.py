@@ -12,7 +12,7 @@ from seobandit.sheets.plan_headers import (
     ORIGINAL_WORDS,
     TITLE,
     VARIANT,
-    Field,
+    Part,
     Sureness,
     TextHeader,
     holds_new_titles,
@@ -53,13 +53,13 @@ class PlanColumns:
     label: int | None  # in a file with one row a variant, the column that says which
     approvals: list[int]
     statuses: list[int]  # these approve nothing, but may turn a row down
-    challengers: list[dict[Field, int]]
+    challengers: list[dict[Part, int]]
     doubt: list[int]  # columns of which only the user can say which holds the challenger
     may_be_titles: list[int]  # challengers that do not say which field they are for, in a sheet about titles
 
     @property
     def used(self) -> set[int]:
-        texts = [index for fields in self.challengers for index in fields.values()]
+        texts = [index for parts in self.challengers for index in parts.values()]
         return {index for index in (self.url, self.group, self.label, *self.approvals, *texts) if index is not None}
 
 
@@ -81,7 +81,7 @@ def find_columns(header: list[str], below: list[Row]) -> PlanColumns:
     ]
     texts = _text_columns(columns)
     label = _label_column(columns, texts)
-    chosen = _most_evident({index: text for index, text in texts.items() if index != label})
+    chosen = _surest({index: text for index, text in texts.items() if index != label})
     challengers, doubt = _by_number(chosen, header)
     url = _url_column(columns)
     handle = _handle_column(columns) if url is None else None
@@ -118,7 +118,7 @@ def _handle_column(columns: list[Column]) -> int | None:
 def _speaks_only_of_titles(header: list[str], chosen: dict[int, TextHeader]) -> bool:
     said = [set(words(name)) for name in header]
     has_current_title = any(name & TITLE and name & ORIGINAL_WORDS for name in said)
-    names_a_field = any(name & DESCRIPTION for name in said) or any(text.field == "title" for text in chosen.values())
+    names_a_field = any(name & DESCRIPTION for name in said) or any(text.part == "title" for text in chosen.values())
     return has_current_title and not names_a_field
 
 
@@ -135,9 +135,9 @@ def _text_columns(columns: list[Column]) -> dict[int, TextHeader]:
     texts = {}
     for column in columns:
         text = read_header(column.header)
-        if not text or text.evidence in too_weak or column.holds_figures:
+        if not text or text.sureness in too_weak or column.holds_figures:
             continue
-        is_a_body = text.evidence is Sureness.TEXT and any(map(HTML_TAG.search, column.cells))
+        is_a_body = text.sureness is Sureness.TEXT and any(map(HTML_TAG.search, column.cells))
         is_a_products_variant = is_a_shops and not text.number and words(column.header)[0] in VARIANT
         if not is_a_body and not is_a_products_variant:
             texts[column.index] = text
@@ -146,15 +146,15 @@ def _text_columns(columns: list[Column]) -> dict[int, TextHeader]:
 
 def _label_column(columns: list[Column], texts: dict[int, TextHeader]) -> int | None:
     for column in _named(columns, LABEL_HEADERS):
-        others = _most_evident({index: text for index, text in texts.items() if index != column.index})
+        others = _surest({index: text for index, text in texts.items() if index != column.index})
         if len(others) == 1 and column.cells and max(map(len, column.cells)) <= LONGEST_LABEL:
             return column.index
     return None
 
 
-def _most_evident(texts: dict[int, TextHeader]) -> dict[int, TextHeader]:
+def _surest(texts: dict[int, TextHeader]) -> dict[int, TextHeader]:
     def of(*kinds: Sureness) -> dict[int, TextHeader]:
-        return {index: text for index, text in texts.items() if text.evidence in kinds}
+        return {index: text for index, text in texts.items() if text.sureness in kinds}
 
     new = of(Sureness.VARIANT, Sureness.NUMBER)
     plain = of(Sureness.META) or of(Sureness.TEXT)
@@ -165,15 +165,15 @@ def _most_evident(texts: dict[int, TextHeader]) -> dict[int, TextHeader]:
     return numbered if starts_at_one else plain
 
 
-def _by_number(texts: dict[int, TextHeader], header: list[str]) -> tuple[list[dict[Field, int]], list[int]]:
+def _by_number(texts: dict[int, TextHeader], header: list[str]) -> tuple[list[dict[Part, int]], list[int]]:
     """Each challenger's columns, and any two columns that claim the same place."""
-    places: dict[int, dict[Field, int]] = defaultdict(dict)
+    places: dict[int, dict[Part, int]] = defaultdict(dict)
     for index, text in texts.items():
         number = text.number or (2 if "alternative" in words(header[index]) else 1)
-        earlier = places[number].setdefault(text.field, index)
+        earlier = places[number].setdefault(text.part, index)
         if earlier != index:
             return [], [earlier, index]
-    return [fields for _, fields in sorted(places.items()) if set(fields) != {"idea"}], []
+    return [parts for _, parts in sorted(places.items()) if set(parts) != {"idea"}], []
 
 
 def _rivals(chosen: dict[int, TextHeader], columns: list[Column]) -> list[int]:
@@ -181,7 +181,7 @@ def _rivals(chosen: dict[int, TextHeader], columns: list[Column]) -> list[int]:
     if not chosen:
         return []
     unknown = [column for column in columns if not read_header(column.header) and not column.holds_figures]
-    if any(text.evidence in (Sureness.VARIANT, Sureness.NUMBER) for text in chosen.values()):
+    if any(text.sureness in (Sureness.VARIANT, Sureness.NUMBER) for text in chosen.values()):
         finals = [column for column in unknown if LAST_WORD & set(words(column.header))]
         rivals = [column.index for column in finals if may_hold_new_text(column.header)]
     else:

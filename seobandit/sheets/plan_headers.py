@@ -7,7 +7,7 @@ from typing import Literal
 
 from seobandit.sheets.table import key, words
 
-Field = Literal["title", "description", "idea"]
+Part = Literal["title", "description", "idea"]
 
 VARIANT = set(words("variant variants variante variation challenger alternative"))
 NEW = set(
@@ -51,9 +51,9 @@ class Sureness(Enum):
 
 @dataclass(frozen=True)
 class TextHeader:
-    evidence: Sureness
+    sureness: Sureness
     number: int | None  # 2 for "Variant 2" and for "B"
-    field: Field = "description"
+    part: Part = "description"
 
 
 def read_header(header: str) -> TextHeader | None:
@@ -73,7 +73,7 @@ def read_header(header: str) -> TextHeader | None:
     if not found or states_a_limit:
         return found
     is_about_the_text = set(words(remark)) <= ABOUT | {"approved", "source"}
-    return found if found.evidence is Sureness.VARIANT and not is_about_the_text else None
+    return found if found.sureness is Sureness.VARIANT and not is_about_the_text else None
 
 
 def may_hold_new_text(header: str) -> bool:

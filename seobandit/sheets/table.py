@@ -86,7 +86,7 @@ def key(header: str) -> str:
 
 
 @lru_cache(maxsize=1024)
-def same_name(name: str) -> str:
+def name_key(name: str) -> str:
     """One spelling for a label or a group's name, however it was typed."""
     return " ".join(without_invisibles(unicodedata.normalize("NFKC", name)).casefold().split()).rstrip(".") or name
 

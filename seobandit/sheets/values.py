@@ -10,7 +10,7 @@ GROUPED = re.compile(r"([1-9]\d{0,2}([.,'’\s])(?:\d{2,3}\2)*\d{3})(?:(?!\2)[.,
 LARGEST_COUNT = 10**12
 
 
-def count(text: str) -> int:
+def read_count(text: str) -> int:
     if grouped := GROUPED.fullmatch(text):
         text = re.sub(r"\D", "", grouped[1])
     number = _number(text)
@@ -19,7 +19,7 @@ def count(text: str) -> int:
     return int(number)
 
 
-def position(text: str) -> float | None:
+def read_position(text: str) -> float | None:
     number = 0 if text.lower() in BLANK else _number(text)
     if not (number == 0 or 1 <= number < 10_000):
         raise ValueError(f'"{text[:40]}" is not a position in the search results')

@@ -25,12 +25,12 @@ class Tab(NamedTuple):
     formatted: Callable[[], Places]  # slow, and seldom needed
 
 
-def read_workbook(data: bytes, members: Mapping[str, bytes]) -> Iterator[Tab]:
+def read_workbook(data: bytes, entries: Mapping[str, bytes]) -> Iterator[Tab]:
     try:
         size = _Size()
-        for name in sorted(members, key=lambda name: "sharedstrings" not in name.lower()):
+        for name in sorted(entries, key=lambda name: "sharedstrings" not in name.lower()):
             if name.lower().endswith(".xml"):
-                size.add(members[name])
+                size.add(entries[name])
         workbook = CalamineWorkbook.from_filelike(io.BytesIO(data))
         for tab in workbook.sheets_metadata:
             if tab.visible == SheetVisibleEnum.Visible:

@@ -2,7 +2,7 @@
 
 from typing import Any, TypedDict
 
-from seobandit.pages.snippet import Field
+from seobandit.settings.model import SnippetField
 from seobandit.stats.prior import TYPICAL_CRAWL_GAP, Prior
 from seobandit.stats.total import Total
 from seobandit.store.sites import Site
@@ -10,7 +10,7 @@ from seobandit.store.sites import Site
 
 class IdeaFigures(TypedDict):
     name: str
-    field: Field
+    field: SnippetField
     pages: int
     lift: float  # on the average page, with its 90% range
     lift_low: float

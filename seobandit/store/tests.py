@@ -9,7 +9,8 @@ from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from seobandit.basics.labels import LABELS, ORIGINAL
 from seobandit.pages.changes import is_small_revision
-from seobandit.pages.snippet import Field, Snippet
+from seobandit.pages.snippet import Snippet
+from seobandit.settings.model import SnippetField
 from seobandit.store.base import Base, Numbered
 from seobandit.store.history import Order, Sighting, Text, Write
 from seobandit.store.sites import Page, Site
@@ -163,9 +164,9 @@ class Member(Numbered):
         return self.text(ORIGINAL)
 
     @property
-    def fields(self) -> list[Field]:
+    def fields(self) -> list[SnippetField]:
         """Those under test."""
-        tested: dict[Field, bool] = {"title": self.tests_title, "description": self.tests_description}
+        tested: dict[SnippetField, bool] = {"title": self.tests_title, "description": self.tests_description}
         return [field for field, is_tested in tested.items() if is_tested]
 
     @property

@@ -10,7 +10,8 @@ from sqlalchemy.orm import Session
 
 from seobandit.basics.labels import ORIGINAL
 from seobandit.pages.changes import is_small_change
-from seobandit.pages.snippet import FIELDS, Field, Snippet, texts_of
+from seobandit.pages.snippet import FIELDS, Snippet, texts_of
+from seobandit.settings.model import SnippetField
 from seobandit.store.history import Text
 from seobandit.store.tests import Member, Status, Test
 
@@ -107,7 +108,7 @@ def _kept_a_challenger(own: _Round) -> bool:
     return own.winner.variant != ORIGINAL and own.live == own.winner.variant
 
 
-def _intact_fields(last: _Round) -> set[Field]:
+def _intact_fields(last: _Round) -> set[SnippetField]:
     """Those that show the last round's original, or a text that was measured against it."""
     if last.is_broken:
         return set()

@@ -5,9 +5,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from seobandit.basics.errors import UserError
-from seobandit.sheets import values
 from seobandit.sheets.dates import read_dates
 from seobandit.sheets.days import Day, pages_in_export, read_days
+from seobandit.sheets.values import read_count
 from tests.sheets.saved import save, save_workbook, save_zip
 
 HEADER = "Date,Clicks,Impressions,CTR,Position\n"
@@ -116,7 +116,7 @@ def test_dates_are_read_right_or_called_ambiguous(dates, spelling):
 @settings(derandomize=True, deadline=None)
 @given(st.integers(0, 10**10), st.sampled_from(["", ",", ".", " ", "\xa0", "\u202f", "'", "’"]))
 def test_a_count_is_read_whatever_groups_its_thousands(number, mark):
-    assert values.count(f"{number:,}".replace(",", mark)) == number
+    assert read_count(f"{number:,}".replace(",", mark)) == number
 
 
 def test_a_bigquery_export_adds_up_its_web_rows_even_those_that_look_alike(tmp_path, caplog):
