@@ -63,7 +63,7 @@ def look_at(
     urls = [page.url for page in pages]
     queries = top_queries(console, site, urls)
     live = fetch_to_test(urls, site, titles_of=set(urls) if field == "title" else ())
-    texts = {url: getattr(seen, field) for url, seen in live.items() if isinstance(seen, Healthy)}
+    texts = {url: seen.snippet[field] for url, seen in live.items() if isinstance(seen, Healthy)}
     faults = _faults(texts, queries, field)
     ahead = forecaster.forecast(
         [page.clicks_a_day for page in pages], [noise.get(page.key, TYPICAL_NOISE) for page in pages]
@@ -73,14 +73,14 @@ def look_at(
         seen = live[page.url]
         title, description = (seen.title, seen.description) if isinstance(seen, Healthy) else ("", None)
         return Candidate(
-            page,
-            title,
-            description,
-            seen.reason if isinstance(seen, Untestable) else "",
-            faults.get(page.url, []),
-            queries.get(page.url, []),
-            outlooks(ahead.chance[number].tolist(), ahead.weeks[number].tolist()),
-            float(ahead.smallest_lift[number]),
+            figures=page,
+            title=title,
+            description=description,
+            obstacle=seen.reason if isinstance(seen, Untestable) else "",
+            faults=faults.get(page.url, []),
+            queries=queries.get(page.url, []),
+            forecast=outlooks(ahead.chance[number].tolist(), ahead.weeks[number].tolist()),
+            smallest_lift=float(ahead.smallest_lift[number]),
         )
 
     return {page.key: candidate(number, page) for number, page in enumerate(pages)}

@@ -5,7 +5,7 @@ import unicodedata
 
 from babel.dates import get_day_names, get_month_names
 
-CURRENCIES = r"[$€£¥₹₩₽₺₪฿₫円元원]|(?<![a-z])(?:usd|eur|gbp|chf|[ac]ad|aud|sek|nok|dkk|pln|kr|zł|kč|rs|руб)(?![a-z])"
+CURRENCIES = r"[$€£¥₹₩₽₺₪฿₫円元원]|(?<![a-z])(?:usd|eur|gbp|chf|cad|aud|sek|nok|dkk|pln|kr|zł|kč|rs|руб)(?![a-z])"
 AMOUNT = r"(?<!\d)\d+(?:[.,]\d+)*"
 PRICE = re.compile(
     rf"(?:{CURRENCIES})\.? ?{AMOUNT}|{AMOUNT} ?(?:{CURRENCIES}|(?:dollars?|euros?)\b|% ?off\b)"

@@ -5,9 +5,8 @@ from collections.abc import Sequence
 from urllib.parse import urlsplit
 
 from seobandit.advice.ranking import PageFigures, rank_pages
-from seobandit.advice.url_patterns import LANGUAGE
 from seobandit.basics.errors import ServiceError
-from seobandit.pages.urls import page_key
+from seobandit.pages.urls import LANGUAGE_FOLDER, page_key
 from seobandit.search_console.client import SearchConsole
 from seobandit.settings.model import SiteSettings
 
@@ -46,6 +45,6 @@ def _is_home_page(key: str, site: SiteSettings) -> bool:
     if address.query:
         return False
     folders = [step for step in address.path.split("/") if step not in HOME_PAGE_NAMES]
-    is_language_root = len(folders) == 1 and bool(LANGUAGE.fullmatch(folders[0]))
+    is_language_root = len(folders) == 1 and bool(LANGUAGE_FOLDER.fullmatch(folders[0]))
     is_property_root = site.property.startswith("http") and key.rstrip("/") == page_key(site.property).rstrip("/")
     return not folders or is_language_root or is_property_root

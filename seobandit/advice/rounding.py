@@ -2,13 +2,12 @@
 
 import math
 
+from seobandit.policy.earnings import DAYS_A_MONTH
 from seobandit.words.wording import roughly
-
-DAYS_A_ROUGH_MONTH = 30
 
 
 def monthly(a_day: float) -> int:
-    return roughly(DAYS_A_ROUGH_MONTH * a_day)
+    return roughly(DAYS_A_MONTH * a_day)
 
 
 def rounded_position(average: float) -> float:

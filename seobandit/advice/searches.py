@@ -5,7 +5,6 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from datetime import timedelta
-from functools import cache
 from os.path import commonprefix
 from urllib.parse import quote_plus
 
@@ -36,11 +35,10 @@ def top_queries(console: SearchConsole, site: SiteSettings, urls: Sequence[str])
     except (ServiceError, UserError) as error:
         log.warning("The pages' top queries could not be read. %s", error)
         return {}
-    key_of = cache(page_key)
     found: dict[str, dict[str, Counts]] = defaultdict(dict)
     for (url, query), counts in busiest:
         if "#" not in url and not branded.search(query):
-            found[key_of(url)].setdefault(query, counts)
+            found[page_key(url)].setdefault(query, counts)
     return {url: _top(found[page_key(url)]) for url in urls}
 
 

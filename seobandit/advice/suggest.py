@@ -4,9 +4,9 @@ import logging
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import count
 
 from sqlalchemy import select
+from sqlalchemy.orm import Session
 
 from seobandit.advice.brand import brand_words
 from seobandit.advice.candidates import Candidate, look_at, read_noise
@@ -19,6 +19,7 @@ from seobandit.pages.urls import clean_url, in_property, page_key, property_url,
 from seobandit.search_console.client import SearchConsole
 from seobandit.settings.model import Settings, SiteSettings, SnippetField
 from seobandit.store.database import open_database
+from seobandit.store.history import Instruction, Order
 from seobandit.store.sites import Page, Site
 from seobandit.store.tests import Member, State, Test
 
@@ -95,8 +96,7 @@ def suggest(settings: Settings, site: str | None, request: AdviceRequest) -> Adv
     if request.url is not None:
         request = replace(request, url=clean_url(request.url))
     with open_database(settings, create=False) as database, database.session() as session:
-        running = select(Page.key, Test.name).select_from(Member).join(Page).join(Test, Member.test)
-        held = dict(session.execute(running.where(Test.state != State.FINISHED)).all())
+        held = _tests_by_page_key(session)
         names = set(session.scalars(select(Test.name).where(Test.is_group)))
         stored = {known.property: known for known in session.scalars(select(Site))}
     advice = Advice([], [])
@@ -111,11 +111,11 @@ def suggest(settings: Settings, site: str | None, request: AdviceRequest) -> Adv
     return advice
 
 
-def _overlapping(site: SiteSettings, sites: Sequence[SiteSettings]) -> list[SiteSettings]:
-    def within(inner: SiteSettings, outer: SiteSettings) -> bool:
-        return in_property(property_url(inner.property), outer.property)
-
-    return [other for other in sites if other is not site and within(other, site)]
+def _tests_by_page_key(session: Session) -> dict[str, str]:
+    """The name of the test that each page is in now."""
+    has_left = select(Order).where(Order.member_id == Member.id, Order.instruction == Instruction.LEAVE).exists()
+    names = select(Page.key, Test.name).select_from(Member).join(Page).join(Test, Member.test)
+    return dict(session.execute(names.where(Test.state != State.FINISHED, ~has_left)).all())
 
 
 def advise(
@@ -133,7 +133,7 @@ def advise(
     ranking = rank_pages(console, site)
     risks = _title_risks(ranking.pages, site, request.field)
     free = [page for page in ranking.pages if page.key not in held and page.key not in risks]
-    if inner_sites := _overlapping(site, all_sites):
+    if inner_sites := _sites_within(site, all_sites):
         free = [page for page in free if _belongs(page.url, site, inner_sites)]
     groups = propose_groups(free, forecaster)
     if request.url:
@@ -153,15 +153,15 @@ def advise(
         group_of(one.name, [page for page in one.pages if page.key not in refused], forecaster) for one in groups
     ]
     return SiteAdvice(
-        site,
-        request.field,
-        brand_words(site),
-        ranking,
-        [seen[page.key] for page in listed],
-        [group for group in remaining if group],
-        {page.key: seen[page.key] for page in grouped_pages},
-        {page.key: held[page.key] for page in [*ranking.pages, *listed] if page.key in held},
-        risks,
+        site=site,
+        field=request.field,
+        brand=brand_words(site),
+        ranking=ranking,
+        pages=[seen[page.key] for page in listed],
+        groups=[group for group in remaining if group],
+        grouped_pages={page.key: seen[page.key] for page in grouped_pages},
+        under_test={page.key: held[page.key] for page in [*ranking.pages, *listed] if page.key in held},
+        title_risks=risks,
     )
 
 
@@ -169,6 +169,10 @@ def _title_risks(pages: Sequence[PageFigures], site: SiteSettings, field: Snippe
     if field != "title":
         return {}
     return {page.key: risk for page in pages if (risk := title_risk(page, site))}
+
+
+def _sites_within(site: SiteSettings, sites: Sequence[SiteSettings]) -> list[SiteSettings]:
+    return [other for other in sites if other is not site and in_property(property_url(other.property), site.property)]
 
 
 def _belongs(url: str, site: SiteSettings, inner_sites: list[SiteSettings]) -> bool:
@@ -179,6 +183,9 @@ def _belongs(url: str, site: SiteSettings, inner_sites: list[SiteSettings]) -> b
 
 def claim_name(pattern: str, names: set[str]) -> str:
     """A name that no group has, since `add` would join the pages to that one."""
-    name = next(name for n in count(1) if (name := pattern if n == 1 else f"{pattern} {n}") not in names)
+    name, number = pattern, 1
+    while name in names:
+        number += 1
+        name = f"{pattern} {number}"
     names.add(name)
     return name

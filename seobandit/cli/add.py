@@ -117,11 +117,14 @@ def _challengers(
 
     if titles and descriptions and len(titles) != len(descriptions):
         raise click.UsageError("Give as many -v as -t, so that they pair up, or only one of the two.")
-    cells = list(zip_longest(titles, descriptions, fillvalue="")) + [("", NO_DESCRIPTION)] * no_description
-    if ideas and len(ideas) not in (len(cells), len(cells) - no_description):
+    cells = list(zip_longest(titles, descriptions, fillvalue=""))
+    typed = len(cells)
+    if no_description:
+        cells.append(("", NO_DESCRIPTION))
+    if ideas and len(ideas) not in (typed, len(cells)):  # --no-description needs no idea
         raise click.UsageError("Give one --idea for each variant, in the same order.")
-    names = [*ideas, *[""] * len(cells)]
-    return [Challenger(title, description, idea) for (title, description), idea in zip(cells, names, strict=False)]
+    idea_of = dict(enumerate(ideas))
+    return [Challenger(title, description, idea_of.get(place, "")) for place, (title, description) in enumerate(cells)]
 
 
 def _show_texts(test: "AddedTest", verb: str) -> None:

@@ -15,7 +15,6 @@ from seobandit.core.reading import which_text
 from seobandit.core.target import is_over
 from seobandit.core.texts import check_snippets
 from seobandit.core.work import Connections
-from seobandit.pages.live import Healthy
 from seobandit.pages.snippet import Snippet, texts_of
 from seobandit.pages.testable import Untestable, fetch_to_test
 from seobandit.pages.text import same_text, tidy
@@ -86,21 +85,22 @@ def read_rows(rows: Sequence[PlanRow], sites: Sequence[SiteSettings]) -> list[En
     for row in rows:
         groups[tidy(row.group)].append(row.variants)
     firsts = {name: [_first_cells(column) for column in zip(*own, strict=True)] for name, own in groups.items() if name}
-    earlier: dict[str, int] = {}
+    first_rows: dict[str, int] = {}  # by page key
     group_sites: dict[str, str] = {}
 
     def check(entrant: Entrant) -> None:
         entrant.url = clean_url(entrant.row.url)
         entrant.site = site_of(entrant.url, sites).property
-        if (first := earlier.setdefault(page_key(entrant.url), entrant.row.number)) != entrant.row.number:
-            raise UserError(f"The page is in row {first} already.")
-        if entrant.group and group_sites.setdefault(entrant.group, entrant.site) != entrant.site:
-            raise UserError(f"The pages of a group must be on one site, and {entrant.group} is on another.")
-        if entrant.group:
-            entrant.challengers = _with_shared_patterns(entrant.row.variants, firsts[entrant.group])
-        else:
+        first_row = first_rows.setdefault(page_key(entrant.url), entrant.row.number)
+        if first_row != entrant.row.number:
+            raise UserError(f"The page is in row {first_row} already.")
+        if not entrant.group:
             entrant.challengers = [challenger for challenger in entrant.row.variants if challenger.cells]
-        if entrant.group and entrant.tests_title != any(first.title for first in firsts[entrant.group]):
+            return
+        if group_sites.setdefault(entrant.group, entrant.site) != entrant.site:
+            raise UserError(f"The pages of a group must be on one site, and {entrant.group} is on another.")
+        entrant.challengers = _with_shared_patterns(entrant.row.variants, firsts[entrant.group])
+        if entrant.tests_title != any(first.title for first in firsts[entrant.group]):
             raise UserError("Other pages of its group test a title. Give this one a title too, or share a pattern.")
 
     entrants = [Entrant(row) for row in rows]
@@ -202,10 +202,11 @@ def check_on_site(
     pages = fetch_to_test([entrant.url for entrant in entrants], connections.site, titles_of=with_titles)
     taken = _resources_under_test(session, connections.site.property)
 
-    def read_page(entrant: Entrant) -> None:
-        page, previous = _healthy(pages[entrant.url]), held.get(page_key(entrant.url))
-        own = Snippet(page.title, page.description)
-        if previous:
+    def check_page(entrant: Entrant) -> None:
+        if isinstance(page := pages[entrant.url], Untestable):
+            raise UserError(page.reason)
+        own = page.snippet
+        if previous := held.get(page_key(entrant.url)):
             _refuse_a_leftover(previous, own)
         for challenger in entrant.challengers:
             entrant.columns |= columns_used(challenger, own, entrant.row.columns)
@@ -215,18 +216,19 @@ def check_on_site(
         ]
         check_snippets(entrant.snippets, publisher)
 
-    def read_platform(entrant: Entrant) -> None:
+    def check_platform(entrant: Entrant) -> None:
         if isinstance(found := stored[entrant.url], Failed):
             raise UserError(found.reason)
-        if (other := taken.setdefault(found.resource, entrant.url)) != entrant.url:
+        other = taken.setdefault(found.resource, entrant.url)
+        if page_key(other) != page_key(entrant.url):
             raise UserError(f"The page shares its snippet with {other}, which is under test.")
         _refuse_a_stray(entrant, publisher.laid_by_us(found.value), held.get(page_key(entrant.url)))
         entrant.stored = found
 
-    _check_each(entrants, read_page)
+    _check_each(entrants, check_page)
     urls = [entrant.url for entrant in pending(entrants)]
     stored = publisher.read(urls) if urls else {}
-    _check_each(entrants, read_platform)
+    _check_each(entrants, check_platform)
 
 
 def _resources_under_test(session: Session, site_property: str) -> dict[str, str]:
@@ -243,7 +245,8 @@ def _refuse_a_leftover(previous: Member, seen: Snippet) -> None:
     shown = text.variant if text else None
     awaits_the_original = previous.status == Status.AWAITED and previous.target == ORIGINAL
     is_mistyped = awaits_the_original and text is None and seen == previous.sightings[-1].snippet
-    if (shown and shown != previous.target) or is_mistyped:
+    shows_an_old_challenger = shown not in (None, ORIGINAL, previous.target)
+    if shows_an_old_challenger or is_mistyped:
         advice = "Take it down first"
         if shown and not previous.test.is_group:  # in a group, --keep would change every page
             advice += f", or keep it with `{command_line('stop', previous.test.name, '--keep', LABELS[shown])}`"
@@ -263,9 +266,3 @@ def _refuse_a_stray(entrant: Entrant, override: Snippet, previous: Member | None
                 f"Its {part} is not its own, but an override that no test in this database made: “{text}”. "
                 f"Remove that with `{withdraw}`. To keep the text, first save it in the page's own content."
             )
-
-
-def _healthy(page: Healthy | Untestable) -> Healthy:
-    if isinstance(page, Untestable):
-        raise UserError(page.reason)
-    return page

@@ -10,10 +10,12 @@ from selectolax.lexbor import LexborHTMLParser
 from seobandit.pages.download import MEGABYTES_A_PAGE, Download
 from seobandit.pages.markup import attributes, first_text
 from seobandit.pages.placeholders import is_maintenance_notice, is_robot_check
+from seobandit.pages.snippet import Snippet
 from seobandit.pages.urls import page_key
 
 CHALLENGE_ADDRESS = re.compile(r"captcha|/challenge\b|/cdn-cgi/|queue-it", re.IGNORECASE)
 REFRESH = re.compile(r"""\s*(?P<seconds>\d+)[\d.]*[\s;,]+(url\s*=\s*)?['"]?(?P<address>[^'"]*)""", re.IGNORECASE)
+END_OF_HEAD = re.compile("</head|<body", re.IGNORECASE)
 LONGEST_REDIRECT_SECONDS = 30  # a later refresh ends an idle session, and visitors read the page first
 ROBOTS_SETTINGS = {"max-snippet", "max-image-preview", "max-video-preview", "unavailable_after"}
 FIREWALL_FIX = "If a firewall is in the way, let seobandit through with the site's `headers_env` setting."
@@ -28,6 +30,10 @@ class Healthy:
     @property
     def description(self) -> str:
         return self.descriptions[0] if self.descriptions else ""
+
+    @property
+    def snippet(self) -> Snippet:
+        return Snippet(self.title, self.description)
 
 
 @dataclass(frozen=True)
@@ -63,7 +69,7 @@ def read_page(found: Download) -> LivePage:
     html = found.html
     descriptions = dict.fromkeys(attributes(html, 'meta[name="description" i]', "content"))
     page = Healthy(first_text(html, "title:not(svg title)"), tuple(descriptions))
-    return _refresh(response, html) or _placeholder(found, html, page) or _hidden_from_google(response, html) or page
+    return _refresh(response, html) or _placeholder(found, page) or _hidden_from_google(response, html) or page
 
 
 def _firewall_fix(response: httpx.Response) -> str:
@@ -94,22 +100,33 @@ def _refresh(response: httpx.Response, html: LexborHTMLParser) -> Broken | Unkno
     return None
 
 
-def _placeholder(found: Download, html: LexborHTMLParser, page: Healthy) -> Unknown | None:
-    has_no_snippet = not page.title and not page.descriptions
-    head_is_unfinished = not re.search("</head|<body", found.text, re.IGNORECASE) if found.cut_short else False
-    if found.cut_short and (has_no_snippet or head_is_unfinished):
+def _placeholder(found: Download, page: Healthy) -> Unknown | None:
+    if found.cut_short and _lacks_part_of_its_head(found, page):
         return Unknown(
             f"does not finish its head, with the title and description, within {MEGABYTES_A_PAGE} MB. "
             "Have them sent first, ahead of large scripts and styles."
         )
-    if is_maintenance_notice(html, page.title, bool(page.description)):
+    if is_maintenance_notice(found.html, page.title, bool(page.description)):
         return Unknown("shows a maintenance notice in place of its content.")
-    is_bare = has_no_snippet and not canonical_links(found.response, html)
-    is_empty = is_bare and (html.css_first("script, iframe") or not html.css_first("body *"))
-    if is_empty or is_robot_check(html, page.title, bool(page.description)):
+    if _is_empty(found, page) or is_robot_check(found.html, page.title, bool(page.description)):
         fix = _firewall_fix(found.response)
         return Unknown(f"answered with a check for robots, or a page that is empty until scripts run. {fix}")
     return None
+
+
+def _has_snippet(page: Healthy) -> bool:
+    return bool(page.title or page.descriptions)
+
+
+def _lacks_part_of_its_head(found: Download, page: Healthy) -> bool:
+    return not _has_snippet(page) or not END_OF_HEAD.search(found.text)
+
+
+def _is_empty(found: Download, page: Healthy) -> bool:
+    if _has_snippet(page) or canonical_links(found.response, found.html):
+        return False
+    is_filled_later = found.html.css_first("script, iframe") is not None
+    return is_filled_later or found.html.css_first("body *") is None
 
 
 def _hidden_from_google(response: httpx.Response, html: LexborHTMLParser) -> Broken | None:

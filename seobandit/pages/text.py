@@ -1,4 +1,4 @@
-"""When two descriptions are the same text."""
+"""When two titles or descriptions are the same text."""
 
 import html
 import re
@@ -18,7 +18,7 @@ NEAR_MISS = 0.85  # share of characters in common
 
 
 def tidy(text: str) -> str:
-    """A description as it was typed, on one line."""
+    """A text as it was typed, on one line."""
     return re.sub(r"[ \t\r\n\f\v]+", " ", unicodedata.normalize("NFC", text)).strip()
 
 
@@ -36,12 +36,6 @@ def is_blank(text: str) -> bool:
 
 def same_text(first: str, second: str) -> bool:
     return first == second or plain(first) == plain(second)
-
-
-def which_text(seen: str, texts: Sequence[str]) -> int | None:
-    if seen in texts:
-        return texts.index(seen)
-    return next((number for number, text in enumerate(texts) if same_text(seen, text)), None)
 
 
 def is_near_miss(seen: str, wanted: str, others: Sequence[str]) -> bool:

@@ -19,6 +19,7 @@ TRACKING = re.compile(
 )
 # Persian and Indian scripts spell words with the two joiners, so between their letters these are part of a slug.
 JOINER_IN_A_WORD = re.compile(r"(?<=[^\x00-\x7f])[\u200c\u200d](?=[^\x00-\x7f]|[-/]|$)")
+LANGUAGE_FOLDER = re.compile(r"[a-z]{2}([-_][a-z]{2,4})?", re.IGNORECASE)
 FILE_ENDINGS = (".html", ".htm", ".php", ".asp", ".aspx")
 KEYS_REMEMBERED = 50_000  # every step asks for a page's key, and spelling one is slow
 
@@ -48,8 +49,8 @@ def is_a_path(pasted: str) -> bool:
 
 def addresses_of_path(path: str, site_property: str) -> list[str]:
     """The addresses that a path may stand for, the likeliest first."""
-    domain = site_property.removeprefix("sc-domain:")
-    roots = [site_property] if domain == site_property else [f"https://{domain}/", f"https://www.{domain}/"]
+    domain = _domain_of(site_property)
+    roots = [f"https://{domain}/", f"https://www.{domain}/"] if domain else [site_property]
     urls = [clean_url(urljoin(root, _trimmed(path))) for root in roots]
     return urls + [f"{url}/" for url in urls if not url.endswith("/") and "?" not in url]
 
@@ -91,17 +92,24 @@ def _encoded(text: str) -> str:
     return re.sub(r"[^/&=]+", lambda piece: quote(unquote_to_bytes(piece[0]), safe="!$'()*+,;:@"), text)
 
 
+def _domain_of(site_property: str) -> str | None:
+    """None for a property that is a URL prefix."""
+    kind, _, domain = site_property.partition(":")
+    return domain if kind == "sc-domain" else None
+
+
 def property_url(site_property: str) -> str:
     """A URL prefix as it is, and a domain property as https://example.com."""
-    return site_property.replace("sc-domain:", "https://")
+    domain = _domain_of(site_property)
+    return f"https://{domain}" if domain else site_property
 
 
 def site_name(site_property: str) -> str:
-    return re.sub(r"^(sc-domain:|https?://)", "", site_property).rstrip("/")
+    return re.sub(r"^https?://", "", property_url(site_property)).rstrip("/")
 
 
 def in_property(url: str, site_property: str) -> bool:
-    if not site_property.startswith("sc-domain:"):
+    if not _domain_of(site_property):
         return page_key(url).startswith(page_key(site_property))
     domain = _host(property_url(site_property))
     return f".{_host(url)}".endswith(f".{domain}")

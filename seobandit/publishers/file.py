@@ -73,11 +73,12 @@ class FilePublisher(Publisher):
                 if "title" in change.fields and not self.settings.titles:
                     refused[change.url] = Failed(NO_TITLES)
                     continue
+                layers = next_layers(change, stored, current)
                 if edited_fields(change, stored, current):
                     refused[change.url] = Edited()
-                layers = next_layers(change, stored, current)
-                if change.url not in refused or layers != current:
-                    wanted[change.url] = layers
+                    if layers == current:
+                        continue
+                wanted[change.url] = layers
             self._save(wanted, {change.url: change.original for change in changes})
             # The command runs even if the files were right already: the run that wrote them may have been killed.
             if wanted and (failure := self._deploy()):

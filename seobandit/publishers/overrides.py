@@ -93,11 +93,14 @@ class OverridePublisher(Publisher):
             for change, entry in zip(batch, self.get_entries([change.url for change in batch]), strict=True):
                 stored, current = layers_in(change.stored), layers_in(entry)
                 spoilt_by_hand = not current and entry not in ("", change.stored)
-                if spoilt_by_hand or edited_fields(change, stored, current):
+                if spoilt_by_hand:
                     refused[change.url] = Edited()
-                layers = next_layers(change, stored, current)
-                if spoilt_by_hand or (change.url in refused and layers == current):
                     continue
+                layers = next_layers(change, stored, current)
+                if edited_fields(change, stored, current):
+                    refused[change.url] = Edited()
+                    if layers == current:
+                        continue
                 # Even where it is right already: a read may be stale, and a killed run may not have purged caches.
                 entries[change.url] = entry_for(change.url, layers)
             if entries:

@@ -17,7 +17,7 @@ from seobandit.settings.model import SnippetField
 from seobandit.settings.publishers import ShopifySettings
 
 METAFIELDS_AT_ONCE = 25  # the most that metafieldsSet takes
-ROUNDS = 4
+TRIES_A_BATCH = 4
 MAX_CHARACTERS = 320
 UNSET = {"value": None, "type": "single_line_text_field", "compareDigest": None}
 STORED_AS: dict[SnippetField, str] = {"title": "title", "description": "value"}
@@ -101,7 +101,7 @@ class ShopifyPublisher(Publisher):
         most_fields = max([1, *(len(change.fields) for change in changes)])
         for batch in batches(changes, METAFIELDS_AT_ONCE // most_fields):
             pending = batch
-            for _ in range(ROUNDS):
+            for _ in range(TRIES_A_BATCH):
                 if not (pending := self._attempt(pending, refused)):
                     break
             busy = Failed("Shopify kept rejecting this change's batch. Another app may be editing the same fields.")
@@ -138,7 +138,9 @@ class ShopifyPublisher(Publisher):
                 blamed = [writes[int(part)] for part in error["field"] or () if part.isdecimal()]
                 failure = Failed(f"Shopify refused this text: {self.admin.api.quote(error['message'])}.")
                 refused |= {write.change.url: failure for write in blamed or writes}
-        return [write.change for write in writes if errors and not isinstance(refused.get(write.change.url), Failed)]
+        if not errors:
+            return []
+        return [write.change for write in writes if not isinstance(refused.get(write.change.url), Failed)]
 
 
 def _stored(node: dict[str, Any]) -> Stored:

@@ -38,7 +38,7 @@ class Look:
 
     def shows(self, winner: Snippet) -> bool:
         only_one_description = winner.description is None or len(self.page.descriptions) <= 1
-        texts_match = all(same_text(getattr(self.page, field), text) for field, text in texts_of(winner).items())
+        texts_match = all(same_text(self.page.snippet[field], text) for field, text in texts_of(winner).items())
         return only_one_description and texts_match
 
 

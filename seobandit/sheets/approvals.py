@@ -19,17 +19,22 @@ DECISIONS = APPROVAL | VETO
 def is_a_veto(header: str) -> bool:
     """True of "Rejected?" and "Needs approval"."""
     said = set(words(header))
-    return bool(said & VETO or (said & APPROVAL and said & NOT_YET)) and not said & NOT_A_DECISION
+    asks_for_approval = said & APPROVAL and said & NOT_YET
+    return bool(said & VETO or asks_for_approval) and not said & NOT_A_DECISION
 
 
 def holds_approvals(header: str, cells: list[str]) -> bool:
     said = set(words(header))
-    answers = {word for cell in cells for word in words(cell)}
-    if not said & APPROVAL and not any(phrase in key(header) for phrase in APPROVAL_PHRASES):
-        return bool(is_a_status(header) and answers & DECISIONS)
+    names_an_approval = said & APPROVAL or any(phrase in key(header) for phrase in APPROVAL_PHRASES)
+    if not names_an_approval:
+        return is_a_status(header) and _has_any(cells, DECISIONS)
     # "Approved by client" holds a yes or a no, and "Approved by" a name.
-    holds_names = "by" in said and cells and not answers & (YES | NO | DECISIONS)
+    holds_names = "by" in said and cells and not _has_any(cells, YES | NO | DECISIONS)
     return not holds_names and not said & NOT_A_DECISION
+
+
+def _has_any(cells: list[str], answers: set[str]) -> bool:
+    return any(word in answers for cell in cells for word in words(cell))
 
 
 def is_a_status(header: str) -> bool:
@@ -47,4 +52,6 @@ def turns_down(status: str) -> bool:
 def says_yes(cell: str) -> bool:
     """Only a plain yes: "yes, but change the price" and "ok?" are none."""
     said = set(words(cell))
-    return said <= YES and "?" not in cell and bool(said or TICKS & set(cell))
+    if "?" in cell:
+        return False
+    return said <= YES if said else bool(TICKS & set(cell))

@@ -89,7 +89,8 @@ class FigureTable:
                 continue
             clicks = self._read(count, "clicks", number, cells)
             impressions = self._read(count, "impressions", number, cells)
-            if not (date or variant) and impressions == so_far:
+            is_an_unlabelled_total = not (date or variant) and impressions == so_far
+            if is_an_unlabelled_total:
                 continue
             so_far += impressions
             if clicks > impressions:
@@ -168,7 +169,9 @@ def _is_search_console(header: list[str], below: list[Row]) -> bool:
     try:
         for _, (day, clicks, impressions, ctr, _) in below:
             rate = float(ctr.replace(",", ".").strip("%\xa0 ") or 0) / (100 if "%" in ctr else 1)
-            if not YEAR_FIRST.match(day) or abs(read_count(clicks) / (read_count(impressions) or 1) - rate) > 1e-3:
+            if not YEAR_FIRST.match(day):
+                return False
+            if abs(read_count(clicks) / (read_count(impressions) or 1) - rate) > 1e-3:
                 return False
     except ValueError:
         return False

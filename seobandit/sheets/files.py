@@ -37,7 +37,7 @@ INVISIBLE = "\u200b\u200e\u200f\u2060\ufeff"  # text pasted from a browser often
 LONGEST_LINE = 2**20
 LARGEST_MARKDOWN = 2**20
 FENCE_OR_RULE = re.compile(r"^\s{0,8}(```|~~~|[|: ]*-+[: ]*\|)", re.MULTILINE)
-ESCAPED_FORMULA = re.compile(r"'+\s*[=+\-@]")
+FORMULA = re.compile(r"'*\s*[=+\-@]")  # in CSV it is written with one more ' in front, and read with one fewer
 BAD_QUOTES = "\0"  # stands for a row that cannot be split into cells
 OTHER_FORMATS = "Save it as .xlsx or CSV, without a password."
 
@@ -111,7 +111,8 @@ def _text_sheets(path: Path, name: str, data: bytes) -> Iterator[Sheet]:
     def opened() -> io.TextIOWrapper:
         return io.TextIOWrapper(io.BytesIO(data), encoding, errors="replace", newline="")
 
-    if not name and len(data) <= LARGEST_MARKDOWN and FENCE_OR_RULE.search(text := opened().read()):
+    may_be_markdown = not name and len(data) <= LARGEST_MARKDOWN
+    if may_be_markdown and FENCE_OR_RULE.search(text := opened().read()):
         for place, table in tables_in(text).items():
             for separator in SEPARATORS:
                 yield Sheet(place, _filled(_split(io.StringIO(table, newline=""), separator)), code_page)
@@ -133,7 +134,7 @@ def _split(lines: Iterator[str], separator: str) -> Iterator[list[str]]:
     while True:
         try:
             for cells in reader:
-                yield [cell[1:] if "'" in cell and ESCAPED_FORMULA.match(cell) else cell for cell in cells]
+                yield [cell[1:] if cell.startswith("'") and FORMULA.match(cell) else cell for cell in cells]
             return
         except csv.Error:
             yield [BAD_QUOTES]

@@ -80,7 +80,11 @@ def read_plan(path: Path) -> PlanSheet:
     if veto := listed(filter(is_a_veto, table.header)):
         raise UserError(f"Under {veto}, a yes would mean no. Name it approved, and put yes on the rows to start.")
 
-    lines, problems = _read_lines(table, columns, columns.url)
+    return _read_rows(table, columns, columns.url)
+
+
+def _read_rows(table: Table, columns: PlanColumns, url: int) -> PlanSheet:
+    lines, problems = _read_lines(table, columns, url)
     typed_groups = {line.row.group for line in lines if line.row.texts}
     lines = [line for line in lines if line.row.group in typed_groups]
     unapproved = [line.row.number for line in lines if not line.approved]
@@ -94,7 +98,7 @@ def read_plan(path: Path) -> PlanSheet:
             sound.append(line)
     rows = _without_emptied_groups(_one_row_a_page(sound, problems), problems)
     if not rows and not problems and not unapproved:
-        raise UserError(f"{path.name} has no variants. Type a new description beside each page that you want to test.")
+        raise UserError(f"{table.file} has no variants. Type a new description beside each page that you want to test.")
     names = set().union(*filling.values())
     if table.sheet.code_page:
         _show_guessed_words(table, rows, names)
@@ -136,7 +140,8 @@ def _read_lines(table: Table, columns: PlanColumns, url: int) -> tuple[list[Line
             [Challenger(**{part: cells[index] for part, index in parts.items()}) for parts in columns.challengers],
             {name: cells[index] for name, index in others.items()},
         )
-        if (row.texts or (row.group and row.url)) and not means_original(label):
+        joins_a_group = row.group and row.url  # whose pattern it may share
+        if (row.texts or joins_a_group) and not means_original(label):
             lines.append(Line(row, label, _is_approved(cells, columns)))
     return lines, problems
 

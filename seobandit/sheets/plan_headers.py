@@ -79,9 +79,10 @@ def read_header(header: str) -> TextHeader | None:
 def may_hold_new_text(header: str) -> bool:
     """True of "Sam's description" and "Rewrite", which are not understood but cannot be passed over."""
     said = set(words(header))
-    return bool(said & (DESCRIPTION | ADVICE_WORDS) or (said & NEW and said <= NEW | META)) and not said & (
-        ABOUT | ORIGINAL_WORDS
-    )
+    if said & (ABOUT | ORIGINAL_WORDS):
+        return False
+    only_says_new = said & NEW and said <= NEW | META
+    return bool(said & (DESCRIPTION | ADVICE_WORDS) or only_says_new)
 
 
 def holds_new_titles(header: str) -> bool:

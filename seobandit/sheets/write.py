@@ -11,7 +11,7 @@ from pathlib import Path
 from types import NoneType
 
 from seobandit.basics.errors import UserError
-from seobandit.sheets.files import ESCAPED_FORMULA
+from seobandit.sheets.files import FORMULA
 
 EXCEL_ROWS = 2**20
 SAFE_IN_CSV = {int, date, NoneType}  # as they are
@@ -77,7 +77,7 @@ def _for_csv(row: Sequence[object]) -> list[object]:
 
 def _defused(value: object) -> str | Real:
     cell = value if isinstance(value, str) else _cell(value)
-    return f"'{cell}" if isinstance(cell, str) and ESCAPED_FORMULA.match(f"'{cell}") else cell
+    return f"'{cell}" if isinstance(cell, str) and FORMULA.match(cell) else cell
 
 
 def _workbook(rows: Iterable[list[str | Real]]) -> bytes:

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from seobandit.advice.curve import shortfall, usual_ctr
-from seobandit.advice.url_patterns import by_pattern
+from seobandit.advice.groups import by_pattern
 
 
 def true_ctr(position):

@@ -105,6 +105,13 @@ def test_branded_clicks_cannot_hide_a_weak_page_and_anonymised_ones_are_kept(bot
     assert rows["/home"]["top query"] == "tents"
 
 
+def test_a_page_that_has_left_its_group_is_suggested_again(bot, shop):
+    left, stayed, *_ = bot.add_group(3)
+    bot.call("stop", "socks", "--page", shop.url(left))
+    rows = sheet(bot, "--limit", 99)
+    assert left in rows and stayed not in rows
+
+
 def test_pages_under_test_are_left_out_and_refused_ones_marked(bot, shop):
     bot.add("/weak")
     bot.site.pages["/a"].response = Response(404)
