@@ -18,8 +18,7 @@ from seobandit.drafting.offers import close, notice_keys, offers_of, pages_in, p
 from seobandit.drafting.openings import find_openings
 from seobandit.drafting.proposal import DraftedPage, Proposal
 from seobandit.drafting.prospects import prospects_of
-from seobandit.pages.snippet import Field
-from seobandit.settings.model import Settings, SiteSettings
+from seobandit.settings.model import Settings, SiteSettings, SnippetField
 from seobandit.store.journal import Notice
 from seobandit.store.offers import Fate, Offer
 from seobandit.store.outbox import Email
@@ -61,7 +60,7 @@ def play_rounds(work: Work, open_writer: "OpenWriter") -> list[str]:
     return started
 
 
-def _draft(work: Work, field: Field, open_writer: "OpenWriter") -> None:
+def _draft(work: Work, field: SnippetField, open_writer: "OpenWriter") -> None:
     if openings := find_openings(work, field):
         from seobandit.drafting.next_round import draft_next_rounds
 
