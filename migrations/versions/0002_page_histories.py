@@ -107,6 +107,7 @@ def _create_tables() -> None:
 def _add_columns() -> None:
     op.add_column("sites", sa.Column("figures", sa.JSON()))
     op.add_column("sites", sa.Column("paused_at", sa.DateTime()))
+    op.add_column("runs", sa.Column("email_failure", sa.Text()))
     op.add_column("outbox", sa.Column("sheets", sa.JSON()))
     op.add_column("outbox", sa.Column("counted_to", sa.Date()))
     op.add_column("last_digests", sa.Column("counted_to", sa.Date()))
@@ -124,6 +125,7 @@ def _add_columns() -> None:
         members.add_column(sa.Column("columns", sa.JSON(), nullable=False, server_default="{}"))
         members.add_column(sa.Column("tests_title", sa.Boolean(), nullable=False, server_default=sa.false()))
         members.add_column(sa.Column("tests_description", sa.Boolean(), nullable=False, server_default=sa.true()))
+        members.add_column(sa.Column("is_permanent", sa.Boolean(), nullable=False, server_default=sa.false()))
         members.add_column(sa.Column("status", sa.String(20), nullable=False, server_default="live"))
         members.add_column(sa.Column("target", sa.Integer(), nullable=False, server_default="0"))
         members.add_column(sa.Column("live", sa.Integer()))

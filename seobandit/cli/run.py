@@ -26,17 +26,17 @@ def run(dry_run: bool, site: str | None) -> None:
     from seobandit.daily.alarm import load_or_alarm
     from seobandit.daily.run import run
 
-    outcome = run(settings() if dry_run else load_or_alarm(config_path()), site, dry_run)
-    finish(summary(outcome, dry_run), outcome.failures)
+    summary = run(settings() if dry_run else load_or_alarm(config_path()), site, dry_run)
+    finish(lines_of(summary, dry_run), summary.failures)
 
 
-def summary(outcome: "RunSummary", dry_run: bool) -> list[str]:
-    pastes = f", {len(outcome.pastes):,} to paste" if outcome.pastes else ""
+def lines_of(summary: "RunSummary", dry_run: bool) -> list[str]:
+    pastes = f", {len(summary.pastes):,} to paste" if summary.pastes else ""
     return [
-        *(f"{'Would change' if dry_run else 'Changing'} {change}" for change in outcome.changes),
-        *(f"{'Would ask you to paste' if dry_run else 'To paste'} on {paste}" for paste in outcome.pastes),
-        *(f"{'Would finish' if dry_run else 'Finished'} {verdict}" for verdict in outcome.verdicts),
-        *(f"{'Would start' if dry_run else 'Started'} a drafted test of {name}" for name in outcome.rounds),
-        f"{count(outcome.tests, 'test')}, {count(len(outcome.changes), 'change')}{pastes}, "
-        f"{count(len(outcome.verdicts), 'verdict')}.{' This was a dry run: nothing changed.' if dry_run else ''}",
+        *(f"{'Would change' if dry_run else 'Changing'} {change}" for change in summary.changes),
+        *(f"{'Would ask you to paste' if dry_run else 'To paste'} on {paste}" for paste in summary.pastes),
+        *(f"{'Would finish' if dry_run else 'Finished'} {verdict}" for verdict in summary.verdicts),
+        *(f"{'Would start' if dry_run else 'Started'} a drafted test of {name}" for name in summary.rounds),
+        f"{count(summary.tests, 'test')}, {count(len(summary.changes), 'change')}{pastes}, "
+        f"{count(len(summary.verdicts), 'verdict')}.{' This was a dry run: nothing changed.' if dry_run else ''}",
     ]

@@ -9,7 +9,7 @@ import click
 
 from seobandit.basics.errors import in_words
 from seobandit.cli.common import CONTROL_CHARACTERS, command, config_path, finish, say, settings
-from seobandit.cli.run import summary
+from seobandit.cli.run import lines_of
 
 log = logging.getLogger(__name__)
 
@@ -88,12 +88,12 @@ def _run_unattended(config: Path, tell: Callable[[str, bool], None]) -> bool:
     try:
         loaded = load_or_alarm(config)
         wait_for_network(loaded)
-        outcome = run(loaded)
+        summary = run(loaded)
     except Exception as error:  # tomorrow's run may go better
         log.error("The run failed. %s", in_words(error))
         return False
-    for line in summary(outcome, dry_run=False):
+    for line in lines_of(summary, dry_run=False):
         tell(line, False)
-    for failure in outcome.failures:
+    for failure in summary.failures:
         tell(failure, True)
-    return not outcome.failures
+    return not summary.failures

@@ -46,5 +46,7 @@ def status(name: str | None, as_json: bool, page: str | None, site: str | None) 
         print_sites(found.sites, found.standings)
     for line in found.notices:
         say(line)
-    when = f"{found.last_run.astimezone():%Y-%m-%d %H:%M}" if found.last_run else "never"
+    when = f"{found.last_successful_run.astimezone():%Y-%m-%d %H:%M}" if found.last_successful_run else "never"
     say(f"Last successful run: {when}")
+    if found.email_failure:
+        say(f"The last run could not send its email. {found.email_failure}")

@@ -15,7 +15,7 @@ LISTS_CATCH_UP = timedelta(minutes=10)  # Cloudflare lists a new override only a
 
 def may_be_laid_over(work: Work, member: Member) -> bool:
     """Its test is over, and the page shows what was chosen, through the site's present publisher."""
-    if not is_over(member) or member.status != Status.LIVE:
+    if not is_over(member) or member.status != Status.LIVE or member.by_hand:
         return False
     return member.publisher == work.site_settings.publisher.kind and work.connections.publisher.lays_over
 
@@ -32,8 +32,3 @@ def needs_no_override(work: Work, member: Member, overrides: dict[Member, Snippe
     story = work.story(member)
     is_listed_by_now = clock.now() - story.last_write.intended_at > LISTS_CATCH_UP
     return member not in overrides and is_listed_by_now and not story.wants_the_original
-
-
-def record_as_permanent(member: Member) -> None:
-    """From now on, a correction or a withdrawal is a paste."""
-    member.publisher = "manual"

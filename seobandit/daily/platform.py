@@ -9,7 +9,7 @@ from sqlalchemy import select
 from seobandit.basics import clock
 from seobandit.basics.errors import ServiceError, UserError
 from seobandit.basics.labels import LABELS, ORIGINAL
-from seobandit.core.permanent import may_be_laid_over, needs_no_override, overrides_of, record_as_permanent
+from seobandit.core.permanent import may_be_laid_over, needs_no_override, overrides_of
 from seobandit.core.work import Work
 from seobandit.store.journal import Note
 from seobandit.store.tests import Member
@@ -39,5 +39,5 @@ def notice_pasted_winners(work: Work, members: Sequence[Member]) -> None:
         overrides = overrides_of(work, winners)
         for member in winners:
             if needs_no_override(work, member, overrides):
-                record_as_permanent(member)
+                member.is_permanent = True
                 work.tell(Kind.PERMANENT, {"label": LABELS[member.target]}, member.test, member.page.url)

@@ -57,16 +57,16 @@ def run(settings: Settings, site: str | None = None, dry_run: bool = False) -> R
     try:
         sites = settings.sites_named(site)
         with nullcontext() if dry_run else alarm_on_failure(settings):
-            outcome = _run(settings, sites, dry_run)
-        succeeded = not outcome.failures
-        return outcome
+            summary = _run(settings, sites, dry_run)
+        succeeded = not summary.failures
+        return summary
     finally:
         if settings.heartbeat and not dry_run:
             beat(settings.heartbeat, succeeded)
 
 
 def _run(settings: Settings, sites: list[SiteSettings], dry_run: bool) -> RunSummary:
-    started, outcome = clock.now(), RunSummary()
+    started, summary = clock.now(), RunSummary()
     _refuse_if_no_site_can_work(settings, sites)
     with open_database(settings, create=not dry_run) as database:
         undo_a_clock_ahead(database, started, dry_run)
@@ -74,29 +74,32 @@ def _run(settings: Settings, sites: list[SiteSettings], dry_run: bool) -> RunSum
         for site in sites:
             with database.try_lock(site.property) as free:
                 if free:
-                    _run_site(database, Connections(settings, site), started, dry_run, outcome, open_writer)
+                    _run_site(database, Connections(settings, site), started, dry_run, summary, open_writer)
                 else:
                     busy.append(site)
         for site in busy:
             with database.lock(site.property):
-                _run_site(database, Connections(settings, site), started, dry_run, outcome, open_writer)
+                _run_site(database, Connections(settings, site), started, dry_run, summary, open_writer)
 
         if not dry_run:
             refresh_updates(settings)
         with database.lock("mail"), database.session(dry_run) as session:
             unlisted = unlisted_sites(session, [site.property for site in settings.sites])
-            outcome.failures += unlisted
+            summary.failures += unlisted
             if unlisted and not dry_run:
                 send_alarm(settings, "\n".join(unlisted))
+            record = Run(started_at=started, succeeded=not summary.failures)
             try:
                 deliver(session, settings, sites, dry_run)
             except Exception as error:  # the sites' work is done, and the run is still recorded
                 log.debug("The email failed.", exc_info=True)
                 session.rollback()
-                outcome.failures.append(in_words(error))
-            session.add(Run(started_at=started, finished_at=clock.now(), succeeded=not outcome.failures))
+                record.email_failure = in_words(error)
+                summary.failures.append(record.email_failure)
+            record.finished_at = clock.now()
+            session.add(record)
             session.commit()
-    return outcome
+    return summary
 
 
 def _refuse_if_no_site_can_work(settings: Settings, sites: list[SiteSettings]) -> None:
@@ -118,7 +121,7 @@ def _run_site(
     connections: Connections,
     started: datetime,
     dry_run: bool,
-    outcome: RunSummary,
+    summary: RunSummary,
     open_writer: "OpenWriter",
 ) -> None:
     with database.session(dry_run) as session:
@@ -128,13 +131,13 @@ def _run_site(
             return  # another run got there first
         work = Work(session, connections, site, tests_at_work(session, site, clock.now()), dry_run)
         try:
-            notices = _steps(work, outcome)
-            outcome.rounds += play_rounds(work, open_writer)
+            notices = _steps(work, summary)
+            summary.rounds += play_rounds(work, open_writer)
         except Exception as error:  # one site must not stop the others
             _fail(work, error)
             work.tests = []
             notices = update_notices(work, whole_site=True)
-        outcome.failures += [f"{n.url or site.property}: {n.message}" for n in notices if n.level == Level.FAILURE]
+        summary.failures += [f"{n.url or site.property}: {n.message}" for n in notices if n.level == Level.FAILURE]
 
 
 def _fail(work: Work, error: Exception) -> None:
@@ -143,7 +146,7 @@ def _fail(work: Work, error: Exception) -> None:
     work.problems[Kind.SITE] = {"cause": in_words(error)}
 
 
-def _steps(work: Work, outcome: RunSummary) -> list[Notice]:
+def _steps(work: Work, summary: RunSummary) -> list[Notice]:
     session, under_way = work.session, work.unfinished
     try:
         collect(work)
@@ -174,25 +177,30 @@ def _steps(work: Work, outcome: RunSummary) -> list[Notice]:
     changed = settle(work, members, reviewed=True)
     take_stock(work)
     work.site.ran_at = clock.now()
-    outcome.tests += len(under_way)
+    _summarise(summary, under_way, changed)
+    return update_notices(work, whole_site=True)
+
+
+def _summarise(summary: RunSummary, under_way: list[Test], changed: list[Member]) -> None:
+    summary.tests += len(under_way)
     for member in changed:
         write = member.writes[-1]
         change = f"{member.page.url}: {LABELS[write.text.variant]}: {write.text.snippet.only(member.fields)}"
         if write.outcome == Outcome.ASKED:
-            outcome.pastes.append(change)
+            summary.pastes.append(change)
         elif write.outcome in (Outcome.DONE, None):  # a dry run gets no answer
-            outcome.changes.append(change)
-    outcome.verdicts += [
+            summary.changes.append(change)
+    summary.verdicts += [
         f"{test.name}: {test.verdict}; {called(test.leader)} stays." for test in under_way if test.verdict
     ]
-    return update_notices(work, whole_site=True)
 
 
 def _check_publisher(work: Work) -> None:
     """A plugin that was switched off takes every winner with it, and winners are looked at only weekly."""
     publisher = work.site_settings.publisher.kind
-    ours = select(Member.id).join(Test).where(Test.site_id == work.site.id, ~Member.released)
-    if work.session.scalar(ours.where(Member.target != ORIGINAL, Member.publisher == publisher).limit(1)):
+    of_the_site = select(Member.id).join(Test).where(Test.site_id == work.site.id, ~Member.released)
+    published = of_the_site.where(Member.publisher == publisher, ~Member.is_permanent)
+    if work.session.scalar(published.where(Member.target != ORIGINAL).limit(1)):
         try:
             work.connections.publisher.check()
         except (ServiceError, UserError) as error:

@@ -3,7 +3,7 @@
 from seobandit.basics.errors import UserError
 from seobandit.basics.labels import ORIGINAL
 from seobandit.core.observe import observe
-from seobandit.core.permanent import may_be_laid_over, needs_no_override, overrides_of, record_as_permanent
+from seobandit.core.permanent import may_be_laid_over, needs_no_override, overrides_of
 from seobandit.core.publish import publisher_objection
 from seobandit.core.settle import review
 from seobandit.core.work import Work
@@ -50,7 +50,7 @@ def _move(work: Work, winners: dict[Member, Snippet], result: Result) -> None:
     for member, winner in winners.items():
         url = member.page.url
         if url not in left:
-            record_as_permanent(member)
+            member.is_permanent = True
             result.lines.append(f"{url}: {PERMANENT}")
         elif isinstance(answer := left[url], Failed):
             result.failures.append(f"{url}: {answer.reason}")
@@ -72,7 +72,7 @@ def _explain(work: Work, member: Member, overrides: dict[Member, Snippet], resul
     elif not may_be_laid_over(work, member):
         result.lines.append(f"{url}: {PERMANENT}")
     elif needs_no_override(work, member, overrides):
-        record_as_permanent(member)
+        member.is_permanent = True
         result.lines.append(f"{url}: {PERMANENT}")
     else:
         result.failures.append(f"{url}: the winner has only just changed. Try again in ten minutes.")

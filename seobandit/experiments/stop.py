@@ -107,7 +107,7 @@ def go_back_to_first_text(work: Work, member: Member) -> list[str]:
     first = _first_original(rounds[0])
     if first is member.original:
         return []
-    if rounds[0].publisher != member.publisher:
+    if not _is_changed_in_the_same_way(rounds[0], member):
         raise UserError(f"{url} was first tested with another publisher. Its text was: {first.snippet}")
     if story.is_away:
         raise UserError(f"{url} {story.why_away} Try again once the page is back.")
@@ -127,6 +127,12 @@ def go_back_to_first_text(work: Work, member: Member) -> list[str]:
         record_found(member, add_version(member, ORIGINAL, story.seen.snippet), Outcome.HANDED_OVER)
         add_version(member, ORIGINAL, snippet, afresh=True).stored = stored
     return [f"{url}: going back to “{snippet.only(member.fields)}”."]
+
+
+def _is_changed_in_the_same_way(earlier: Member, later: Member) -> bool:
+    if earlier.by_hand or later.by_hand:
+        return earlier.by_hand and later.by_hand
+    return earlier.publisher == later.publisher
 
 
 def _was_edited(rounds: Sequence[Member]) -> bool:

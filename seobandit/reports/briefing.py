@@ -227,7 +227,7 @@ def make_briefing(
 
 
 def _pastes_to_come(session: Session, sites: list[Site], notices: Sequence[Notice]) -> int:
-    by_hand = select(Page.url).join(Member).join(Test).where(on_sites(sites), Member.publisher == "manual")
+    by_hand = select(Page.url).join(Member).join(Test).where(on_sites(sites), Member.by_hand)
     waiting = by_hand.where(Test.state == State.FINISHED, Member.status == Status.AWAITED, ~Member.released)
     asked = {notice.url for notice in notices if notice.level == Level.TODO}
     return len(set(session.scalars(waiting)) - asked)

@@ -36,7 +36,8 @@ def first_forecast(test: Standing) -> str:
 
 def command_to_make_permanent(test: Standing) -> str:
     """The command, where a winner only covers the site's own text."""
-    covering = (page.publisher in OVERRIDES and page.live == test.leader and not page.released for page in test.members)
+    laid_over = (page for page in test.members if page.publisher in OVERRIDES and not page.by_hand)
+    covering = (page.live == test.leader and not page.released for page in laid_over)
     applies = test.won and test.keeps_a_challenger and any(covering)
     return command_line("make-permanent", test.name) if applies else ""
 
@@ -55,7 +56,7 @@ def _on_the_page(test: Standing, page: PageStanding) -> str:
         return f"The page is left out for now: {TROUBLES[page.status]}."
     sentence = f"On the page: {'another text' if page.live is None else called(page.live)}."
     if page.live != page.target:
-        arrives = "be pasted" if page.publisher == "manual" else "appear"
+        arrives = "be pasted" if page.by_hand else "appear"
         return f"{sentence} Waiting for {called(page.target)} to {arrives}."
     if test.verdict or not page.changed:
         return sentence

@@ -110,6 +110,7 @@ def _page(member: Member) -> PageStanding:
     return PageStanding(
         url=member.page.url,
         publisher=member.publisher,
+        by_hand=member.by_hand,
         status=member.status,
         live=member.live,
         target=member.target,

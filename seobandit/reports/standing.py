@@ -65,6 +65,7 @@ class VariantStanding:
 class PageStanding:
     url: str
     publisher: str
+    by_hand: bool
     status: Status
     live: int | None
     target: int
@@ -101,7 +102,7 @@ class Standing:
     url: str = ""  # with the next, of its first page
     title: str = ""
 
-    # These cost more to read, so only `reading.in_full` fills them.
+    # These cost more to read, so only `loading.in_full` fills them.
     members: Sequence[PageStanding] = ()
     deadline: date | None = None
     held_by: Instruction | None = None  # a pause or a freeze

@@ -24,14 +24,16 @@ class Overview:
     standings: list[Standing]  # in full, if one was named
     sites: Sequence[Site]  # those of the tests
     notices: list[str]
-    last_run: datetime | None
+    last_successful_run: datetime | None
+    email_failure: str | None  # of the latest run
 
     def as_json(self) -> str:
         sites = [
             {"property": site.property, "worth": worth_of(site)._asdict(), "ideas": ideas_of(site)}
             for site in self.sites
         ]
-        return as_json(self.standings, sites=sites, last_successful_run=self.last_run and self.last_run.isoformat())
+        when = self.last_successful_run and self.last_successful_run.isoformat()
+        return as_json(self.standings, sites=sites, last_successful_run=when, email_failure=self.email_failure)
 
 
 def read_status(settings: Settings, name: str | None, site: str | None) -> Overview:
@@ -44,7 +46,8 @@ def read_status(settings: Settings, name: str | None, site: str | None) -> Overv
             standings=in_full(session, standings) if name else standings,
             sites=session.scalars(select(Site).where(Site.id.in_(their_sites)).order_by(Site.id)).all(),
             notices=_notices(session, chosen),
-            last_run=session.scalar(select(func.max(Run.finished_at)).where(Run.succeeded)),
+            last_successful_run=session.scalar(select(func.max(Run.finished_at)).where(Run.succeeded)),
+            email_failure=session.scalar(select(Run.email_failure).order_by(Run.id.desc()).limit(1)),
         )
 
 

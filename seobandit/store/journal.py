@@ -14,7 +14,8 @@ class Run(Numbered):
 
     started_at: Mapped[datetime]
     finished_at: Mapped[datetime]
-    succeeded: Mapped[bool]
+    succeeded: Mapped[bool]  # in its work on the sites
+    email_failure: Mapped[str | None]
 
 
 class Checkpoint(Numbered):

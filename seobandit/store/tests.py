@@ -4,7 +4,8 @@ from datetime import date, datetime
 from enum import StrEnum, auto
 from typing import Any, NotRequired, TypedDict
 
-from sqlalchemy import JSON, ForeignKey
+from sqlalchemy import JSON, ColumnElement, ForeignKey
+from sqlalchemy.ext.hybrid import hybrid_property
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from seobandit.basics.labels import LABELS, ORIGINAL
@@ -129,7 +130,8 @@ class Member(Numbered):
     columns: Mapped[dict[str, str]] = mapped_column(JSON, default=dict)  # what its patterns are filled from
     tests_title: Mapped[bool]  # with the next, the fields that we may write
     tests_description: Mapped[bool]
-    publisher: Mapped[str]  # its kind
+    publisher: Mapped[str]  # the kind that its test began with
+    is_permanent: Mapped[bool] = mapped_column(default=False)  # its winner has moved into the site's own fields
     resource: Mapped[str]
     drawn: Mapped[int] = mapped_column(default=ORIGINAL)  # the variant of its latest draw
     drawn_at: Mapped[datetime | None]
@@ -169,9 +171,15 @@ class Member(Numbered):
         tested: dict[SnippetField, bool] = {"title": self.tests_title, "description": self.tests_description}
         return [field for field, is_tested in tested.items() if is_tested]
 
-    @property
+    @hybrid_property
     def by_hand(self) -> bool:
-        return self.publisher == "manual"
+        """Only a person can change its text."""
+        return bool(self.publisher == "manual" or self.is_permanent)
+
+    @by_hand.inplace.expression
+    @classmethod
+    def _by_hand_in_a_query(cls) -> ColumnElement[bool]:
+        return (cls.publisher == "manual") | cls.is_permanent
 
     @property
     def period(self) -> Period:

@@ -42,6 +42,17 @@ def test_when_google_fails_nothing_is_drawn_the_email_says_so_and_no_day_is_lost
     assert words not in bot.call("status").stdout
 
 
+def test_status_tells_a_failed_email_from_a_failed_run(bot):
+    bot.add()
+    bot.shop.mailbox.down = True
+    bot.run(exit_code=1)
+    said = bot.call("status").stdout
+    assert "Last successful run: 2026" in said and "could not send its email" in said and "451" in said
+    bot.shop.mailbox.down = False
+    bot.run(days_later=1)
+    assert "could not send" not in bot.call("status").stdout
+
+
 def test_data_that_stalls_is_not_read_as_zeros_and_no_variant_is_drawn_on_it(bot):
     bot.add()
     days = bot.test()["data"]["days"]
