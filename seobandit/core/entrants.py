@@ -11,7 +11,7 @@ from seobandit.advice.brand import brand_pattern
 from seobandit.basics.batches import batches
 from seobandit.basics.errors import UserError
 from seobandit.basics.labels import LABELS, ORIGINAL
-from seobandit.core.reading import which_text
+from seobandit.core.reading import recognise
 from seobandit.core.target import is_over
 from seobandit.core.texts import check_snippets
 from seobandit.core.work import Connections
@@ -241,7 +241,7 @@ def _refuse_a_leftover(previous: Member, seen: Snippet) -> None:
     """As the new original, it would take the place of the real one for good."""
     if not previous.check_at or previous.status == Status.EDITED:
         return
-    text = which_text(previous, seen)
+    text = recognise(previous, seen)
     shown = text.variant if text else None
     awaits_the_original = previous.status == Status.AWAITED and previous.target == ORIGINAL
     is_mistyped = awaits_the_original and text is None and seen == previous.sightings[-1].snippet

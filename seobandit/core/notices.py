@@ -5,8 +5,10 @@ from datetime import datetime, timedelta
 
 from seobandit.basics import clock
 from seobandit.basics.labels import LABELS, ORIGINAL, called
+from seobandit.core.looks import LONG_ABSENCE
+from seobandit.core.outdated import changes_too_often, outdated_challengers
 from seobandit.core.periods import awaiting_crawl_since
-from seobandit.core.story import LONG_ABSENCE, Story
+from seobandit.core.story import Story
 from seobandit.core.target import is_frozen, is_over
 from seobandit.core.work import Work
 from seobandit.pages.text import difference
@@ -68,7 +70,7 @@ def _about(member: Member, notice: Notice) -> Notice:
 
 
 def _page_notices(work: Work, story: Story, now: datetime) -> Iterator[Notice]:
-    member, write = story.member, story.last_write
+    member, write = story.member, story.writes.last
     if write.outcome == Outcome.FAILED:
         yield _notice(Kind.RESTORE if write.text.variant == ORIGINAL else Kind.WRITE, cause=write.reason or "")
     if member.status == Status.STUCK:
@@ -77,10 +79,10 @@ def _page_notices(work: Work, story: Story, now: datetime) -> Iterator[Notice]:
         yield _paste(story, write.text)
     if is_frozen(member.test) and not is_over(member):
         return  # seasonal texts and prices are what a freeze is for
-    if member.status == Status.OUTDATED and story.changes_too_often:
+    if member.status == Status.OUTDATED and changes_too_often(story):
         yield _notice(Kind.RESTLESS, stop=command_line("stop", member.test.name))
     elif member.status == Status.OUTDATED:
-        yield from (_outdated(member, text, words) for text, words in story.outdated_challengers.items())
+        yield from (_outdated(member, text, words) for text, words in outdated_challengers(story).items())
     if trouble := _trouble_when_over(story) if is_over(member) else _trouble(story):
         yield trouble
     since = awaiting_crawl_since(member)
@@ -95,7 +97,7 @@ def _trouble(story: Story) -> Notice | None:
     if member.status == Status.EDITED:
         return _edit(story)
     if member.status == Status.BROKEN:
-        return _notice(Kind.BROKEN, cause=story.why_broken)
+        return _notice(Kind.BROKEN, cause=story.looks.why_broken)
     return _unseen(story)
 
 
@@ -104,25 +106,25 @@ def _trouble_when_over(story: Story) -> Notice | None:
         return None
     if not story.shows_the_target:
         return _unseen(story)
-    if story.away_for >= TWO_WEEKLY_LOOKS and not story.wants_the_original:
-        return _notice(Kind.UNCHECKED, label=LABELS[story.target.variant], cause=story.why_away)
+    if story.looks.away_for >= TWO_WEEKLY_LOOKS and not story.wants_the_original:
+        return _notice(Kind.UNCHECKED, label=LABELS[story.target.variant], cause=story.looks.why_away)
     return None
 
 
 def _unseen(story: Story) -> Notice | None:
-    is_long = story.last_look.kind == Sight.UNREADABLE and story.away_for >= LONG_ABSENCE
-    return _notice(Kind.UNSEEN, cause=story.why_away) if is_long else None
+    is_long = story.looks.last.kind == Sight.UNREADABLE and story.looks.away_for >= LONG_ABSENCE
+    return _notice(Kind.UNSEEN, cause=story.looks.why_away) if is_long else None
 
 
 def _edit(story: Story) -> Notice:
     member = story.member
-    if story.has_become_another_page:
-        return _notice(Kind.OTHER_PAGE, title=story.last_look.title or "")
+    if story.looks.has_become_another_page:
+        return _notice(Kind.OTHER_PAGE, title=story.looks.last.title or "")
     if not story.shows_a_text_we_did_not_ask_for:
         return _notice(Kind.EDIT_HIDDEN)
-    variant = member.variant_of(story.shown) if story.shown else None
+    variant = story.looks.shown_variant
     if variant is None:
-        return _notice(Kind.EDITED, text=str(story.seen.snippet.only(member.fields)))
+        return _notice(Kind.EDITED, text=str(story.looks.seen.snippet.only(member.fields)))
     keep = command_line("stop", member.test.name, "--keep", LABELS[variant])
     return _notice(Kind.CHOSEN, variant=called(variant), keep=keep)
 
@@ -139,7 +141,7 @@ def _edit_command(member: Member, text: Text) -> str:
 
 
 def _paste(story: Story, text: Text) -> Notice:
-    member, seen = story.member, story.seen.snippet
+    member, seen = story.member, story.looks.seen.snippet
     wanted = text.snippet.over(member.original.snippet)
     fields: list[SnippetField] = [field for field in member.fields if seen[field] != wanted[field]] or member.fields
     if story.slipped and story.slipped.variant == text.variant:
@@ -147,10 +149,10 @@ def _paste(story: Story, text: Text) -> Notice:
         details = {"label": LABELS[text.variant], "slips": slips, "edit": _edit_command(member, text)}
         notice = _notice(Kind.TYPO_BACK if text.variant == ORIGINAL else Kind.TYPO, key=str(seen), **details)
     elif fields == ["description"] and not wanted.description:
-        notice = _notice(Kind.PASTE_NONE, key=str(story.last_write.id))
+        notice = _notice(Kind.PASTE_NONE, key=str(story.writes.last.id))
     else:
         kind = Kind.PASTE_BACK if text.variant == ORIGINAL else Kind.PASTE
-        notice = _notice(kind, key=str(story.last_write.id), label=LABELS[text.variant])
+        notice = _notice(kind, key=str(story.writes.last.id), label=LABELS[text.variant])
     to_paste = wanted.only(member.fields)
     notice.paste_title, notice.paste = to_paste.title, to_paste.description or None
     return notice
@@ -159,13 +161,14 @@ def _paste(story: Story, text: Text) -> Notice:
 def _tell_what_was_left(work: Work, story: Story) -> None:
     """A finished test has no to-dos for edits. What differs from its verdict is told once."""
     member, label = story.member, LABELS[story.target.variant]
-    shown = str((story.last_look if story.has_become_another_page else story.seen).snippet.only(member.fields))
+    sighting = story.looks.last if story.looks.has_become_another_page else story.looks.seen
+    shown = str(sighting.snippet.only(member.fields))
     if member.status == Status.EDITED and not story.wants_the_original:
         kind, details = Kind.GONE, {"label": label, "text": shown}
     elif member.status == Status.BROKEN and not story.wants_the_original:
-        kind, details = Kind.GONE_BROKEN, {"label": label, "cause": story.why_broken}
-    elif member.status == Status.EDITED and story.shown and story.shown.variant != ORIGINAL:
-        kind, details = Kind.STILL_SHOWN, {"label": LABELS[story.shown.variant]}
+        kind, details = Kind.GONE_BROKEN, {"label": label, "cause": story.looks.why_broken}
+    elif member.status == Status.EDITED and (challenger := story.looks.shown_challenger):
+        kind, details = Kind.STILL_SHOWN, {"label": LABELS[challenger.variant]}
     elif member.status == Status.EDITED and member.earlier_winners:
         kind, details = Kind.GONE_EARLIER, {"text": shown}
     else:

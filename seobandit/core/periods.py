@@ -25,22 +25,22 @@ def record_intent(story: Story, variant: int, now: datetime) -> None:
 
 
 def record_look(story: Story, status: Status) -> None:
-    member, period, seen_at = story.member, story.member.period, story.last_look.last_at
+    member, period, seen_at = story.member, story.member.period, story.looks.last.last_at
     if status in COUNTS_FOR_NOBODY or has_left(member):
         if period.variant is not None:
             member.periods.append(_found(story, None))
         return
-    if story.is_away or status in (Status.STRANGE, Status.CORRECTED) or seen_at < period.started_at:
+    if story.looks.is_away or status in (Status.STRANGE, Status.CORRECTED) or seen_at < period.started_at:
         return  # there is nothing new to go by
 
-    shown = member.variant_of(story.shown) if story.shown else None
+    shown = story.looks.shown_variant
     if shown == period.variant:
         period.confirmed_at = period.confirmed_at or seen_at
     elif shown == last_confirmed(member):
         period.unchanged_until = seen_at
     else:
         member.periods.append(_found(story, shown))
-        is_still_on_its_way = not period.confirmed_at and not story.was_seen(story.last_write)
+        is_still_on_its_way = not period.confirmed_at and not story.writes.last_was_seen
         if is_still_on_its_way:
             member.periods.append(Period(variant=period.variant, started_at=seen_at, unchanged_until=seen_at))
 
@@ -58,9 +58,9 @@ def awaiting_crawl_since(member: Member) -> datetime | None:
 
 def _found(story: Story, variant: int | None) -> Period:
     """A change that we did not expect, some time before our last look."""
-    seen_at = story.last_look.last_at
+    seen_at = story.looks.last.last_at
     return Period(variant=variant, started_at=seen_at, unchanged_until=_unchanged_until(story), confirmed_at=seen_at)
 
 
 def _unchanged_until(story: Story) -> datetime:
-    return story.last_showed(last_confirmed(story.member)) or story.last_look.first_at
+    return story.looks.last_showed(last_confirmed(story.member)) or story.looks.last.first_at

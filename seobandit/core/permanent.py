@@ -30,5 +30,5 @@ def overrides_of(work: Work, members: Sequence[Member]) -> dict[Member, Snippet]
 def needs_no_override(work: Work, member: Member, overrides: dict[Member, Snippet]) -> bool:
     """The page shows its winner though nothing is laid over it, so somebody has pasted it."""
     story = work.story(member)
-    is_listed_by_now = clock.now() - story.last_write.intended_at > LISTS_CATCH_UP
+    is_listed_by_now = clock.now() - story.writes.last.intended_at > LISTS_CATCH_UP
     return member not in overrides and is_listed_by_now and not story.wants_the_original

@@ -53,25 +53,24 @@ def publisher_objection(work: Work, member: Member) -> str | None:
 
 
 def _ask(work: Work, story: Story, text: Text, now: datetime) -> None:
-    member, last = story.member, story.last_write
-    if not story.shows(text):
+    member, last = story.member, story.writes.last
+    if not story.looks.shows(text):
         member.writes.append(Write(text=text, intended_at=now, done_at=now, outcome=Outcome.ASKED))
         return
-    if last.outcome == Outcome.ASKED and not story.was_seen(last):
+    if last.outcome == Outcome.ASKED and not story.writes.last_was_seen:
         work.tell(Kind.CALLED_OFF, {"variant": called(last.text.variant)}, member.test, member.page.url)
     record_found(member, text)
 
 
 def _change(story: Story, text: Text) -> Change:
     member, original = story.member, story.member.original
-    missed = [story.shown] if story.shown and story.restore_has_missed else []
-    expected = frozenset(ours.snippet.only(member.fields) for ours in story.ours_on_the_platform + missed)
+    expected = frozenset(ours.snippet.only(member.fields) for ours in story.writes.ours_on_the_platform)
     snippet = None if text.variant == ORIGINAL else text.snippet
     return Change(member.page.url, original.stored or "", original.snippet, expected, snippet)
 
 
 def _intend(story: Story, text: Text, now: datetime) -> None:
-    last = story.last_write
+    last = story.writes.last
     is_another_try = last.text is text and last.outcome in (None, Outcome.FAILED)
     if not is_another_try:
         is_rollback = text.variant == ORIGINAL and story.write_is_overdue

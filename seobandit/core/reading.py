@@ -15,7 +15,7 @@ TITLE_PARTS = re.compile(r" [-·•»] | ?\| ?")
 SHORTEST_FRAGMENT = 10  # characters
 
 
-def which_text(member: Member, seen: Snippet) -> Text | None:
+def recognise(member: Member, seen: Snippet) -> Text | None:
     """The newest version of any variant that the page shows. Only the fields under test count."""
     fields, original = member.fields, member.original.snippet
     versions = [(text, text.snippet.over(original)) for text in reversed(member.texts)]
@@ -40,7 +40,7 @@ def same_version(member: Member, first: Text, second: Text) -> bool:
     return first.snippet == second.snippet
 
 
-def pages_own(member: Member, seen: Snippet) -> Snippet:
+def own_text(member: Member, seen: Snippet) -> Snippet:
     """The page's own title and description, as far as it shows them. Beneath a challenger's is the known original."""
     challengers = [text.snippet for text in member.texts if text.variant != ORIGINAL]
 

@@ -32,15 +32,15 @@ COUNTER_TITLE_TIME = timedelta(days=28)
 
 def follow_originals(work: Work, stories: Sequence[Story]) -> None:
     """The evidence carries on. A page whose platform cannot be read waits for the next run."""
-    values = restore_values(work, [story.member for story in stories if story.own_text_under_test_changed])
+    values = restore_values(work, [story.member for story in stories if story.looks.changed_fields_under_test])
     for story in stories:
         member = story.member
         stored = values.get(member, member.original.stored)
         if isinstance(stored, Failed):
             work.problems[Kind.PUBLISHER] = {"cause": stored.reason}
         else:
-            before, is_hidden = member.original.snippet, story.shown is not None and story.shown.variant != ORIGINAL
-            _take_as_original(work, member, story.pages_own, stored, afresh=False)
+            before, is_hidden = member.original.snippet, bool(story.looks.shown_challenger)
+            _take_as_original(work, member, story.looks.own_text, stored, afresh=False)
             if is_hidden:
                 carry_numbers(work, member, before, member.original.snippet)
             refill_patterns(work, member)
@@ -56,8 +56,8 @@ def adopt(work: Work, member: Member, snippet: Snippet, stored: str) -> None:
 
 
 def follow_challenger(work: Work, story: Story) -> None:
-    member, old = story.member, story.last_write.text
-    snippet = as_written(member, story.seen.snippet, old.snippet).only(texts_of(old.snippet))
+    member, old = story.member, story.writes.last.text
+    snippet = as_written(member, story.looks.seen.snippet, old.snippet).only(texts_of(old.snippet))
     carry_numbers(work, member, old.snippet, snippet)
     new = add_version(member, old.variant, snippet, from_page=True)
     if _filled(work, member, old) == snippet:

@@ -1,8 +1,15 @@
-"""The rules: where a page stands, and what to do next. The first that fits wins. story.py answers their questions."""
+"""The rules: where a page stands, and what to do next. The first that fits wins."""
 
 from dataclasses import dataclass
 from enum import Enum, auto
 
+from seobandit.core.corrections import (
+    challenger_was_corrected,
+    original_was_corrected,
+    ours_covers_the_correction,
+    variant_was_pasted_unasked,
+)
+from seobandit.core.outdated import changes_too_often, outdated_challengers
 from seobandit.core.story import Story
 from seobandit.store.tests import Status
 
@@ -23,31 +30,31 @@ class Plan:
 
 
 def plan(page: Story) -> Plan:
-    if page.platform_holds_an_edit:
+    if page.writes.platform_holds_an_edit:
         return Plan(Status.EDITED, _restore_once(page))
 
     # Changes that are no reason to stop: a new price, a mended typo, an early paste.
-    if page.challenger_was_corrected:
+    if challenger_was_corrected(page):
         return Plan(Status.CORRECTED, Action.FOLLOW_CHALLENGER)
-    if page.original_was_corrected:
-        return Plan(Status.CORRECTED, Action.RESTORE if page.ours_covers_the_correction else Action.FOLLOW_ORIGINAL)
-    if page.variant_was_pasted_unasked:
+    if original_was_corrected(page):
+        return Plan(Status.CORRECTED, Action.RESTORE if ours_covers_the_correction(page) else Action.FOLLOW_ORIGINAL)
+    if variant_was_pasted_unasked(page):
         return Plan(Status.CORRECTED, Action.ACCEPT_PASTE)
 
     # Trouble that needs a person.
-    if page.has_shown_an_edit_twice or page.has_become_another_page:
+    if page.has_shown_an_edit_twice or page.looks.has_become_another_page:
         # The strange text may be ours, garbled; or our title may no longer suit their new description.
         ours_may_do_harm = page.write_is_overdue or page.shows_half_of_ours
         return Plan(Status.EDITED, _restore_once(page) if ours_may_do_harm else _restore_if_ordered(page))
     if page.write_is_overdue or page.was_rolled_back:
         return Plan(Status.STUCK, _restore_once(page))
-    if page.outdated_challengers or page.changes_too_often:
+    if outdated_challengers(page) or changes_too_often(page):
         return Plan(Status.OUTDATED, _restore_once(page))
 
     # Trouble that may pass by itself.
-    if page.is_broken:
+    if page.looks.is_broken:
         return Plan(Status.BROKEN, _restore_if_ordered(page))
-    if page.is_away:
+    if page.looks.is_away:
         return Plan(Status.AWAY, _restore_if_ordered(page))
     if page.shows_a_text_we_did_not_ask_for:
         return Plan(Status.STRANGE, _restore_if_ordered(page))
@@ -66,8 +73,8 @@ def _restore_if_ordered(page: Story) -> Action:
 
 def _restore_once(page: Story) -> Action:
     """A publisher's restore spares a person's text. A paste would not, so none is asked for over one."""
-    if page.original_was_sent:
+    if page.writes.original_was_sent:
         return Action.NOTHING
-    if page.member.by_hand and (page.shows_a_text_we_did_not_ask_for or page.has_become_another_page):
+    if page.member.by_hand and (page.shows_a_text_we_did_not_ask_for or page.looks.has_become_another_page):
         return Action.NOTHING
     return Action.RESTORE

@@ -95,7 +95,7 @@ def _take_in_changes(work: Work, plans: Sequence[tuple[Story, Plan]]) -> list[Me
 
 def accept(story: Story, outcome: Outcome) -> None:
     """Somebody has put one of the test's texts on the page. Learning from it beats fighting over the page."""
-    assert story.shown
-    record_found(story.member, story.shown, outcome)
-    story.member.drawn = story.shown.variant
+    assert story.looks.shown
+    record_found(story.member, story.looks.shown, outcome)
+    story.member.drawn = story.looks.shown.variant
     story.member.drawn_at = clock.now()

@@ -6,7 +6,7 @@ from itertools import groupby
 
 from seobandit.basics import clock
 from seobandit.basics.labels import ORIGINAL, called
-from seobandit.core.reading import which_text
+from seobandit.core.reading import recognise
 from seobandit.core.target import orders_for
 from seobandit.settings.model import Settings
 from seobandit.store.database import open_database
@@ -70,5 +70,5 @@ def _text(member: Member, text: Text) -> str:
 def _sighting(member: Member, sighting: Sighting) -> str:
     if not sighting.was_read:
         return f"The page {(sighting.reason or '').rstrip('.')}."
-    text = which_text(member, sighting.snippet)
+    text = recognise(member, sighting.snippet)
     return f"Saw {called(text.variant)} on the page." if text else f"Saw “{sighting.snippet}” on the page."

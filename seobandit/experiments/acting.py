@@ -112,31 +112,31 @@ def carry_out(work: Work, members: Sequence[Member], result: Result, looked: boo
 
 def _can_restore_unseen(story: Story) -> bool:
     """A publisher's restore spares a person's text, so taking ours down need not wait for the site to answer."""
-    return not story.member.by_hand and target(story.member) == ORIGINAL and not story.original_was_sent
+    return not story.member.by_hand and target(story.member) == ORIGINAL and not story.writes.original_was_sent
 
 
 def _where_it_stands(story: Story) -> str | None:
     member, label = story.member, LABELS[story.target.variant]
-    if story.last_write.outcome == Outcome.FAILED or member.status == Status.OUTDATED:
+    if story.writes.last.outcome == Outcome.FAILED or member.status == Status.OUTDATED:
         return None  # its notice says more
-    if member.status == Status.EDITED and story.shown and story.shown.variant != ORIGINAL:
-        return f"it shows {LABELS[story.shown.variant]}, but somebody else now keeps its text, and their text stays."
+    if member.status == Status.EDITED and (challenger := story.looks.shown_challenger):
+        return f"it shows {LABELS[challenger.variant]}, but somebody else now keeps its text, and their text stays."
     if member.status == Status.EDITED:
         return "somebody has edited the page, and their text stays."
     if member.status in (Status.STRANGE, Status.CORRECTED):
-        return f"it shows “{story.seen.snippet.only(member.fields)}”. If a person wrote that, their text stays."
+        return f"it shows “{story.looks.seen.snippet.only(member.fields)}”. If a person wrote that, their text stays."
     if member.status == Status.STUCK:
         return "a change never appeared on the page, and was rolled back."
     if story.awaits_a_paste:
         return None
     if member.status in (Status.BROKEN, Status.AWAY):
-        cause = story.why_broken if member.status == Status.BROKEN else "could not be read just now"
+        cause = story.looks.why_broken if member.status == Status.BROKEN else "could not be read just now"
         if story.target_was_sent:
             return f"{label} is published, but the page {cause}."
         return f"the page {cause}, so {label} waits until it is back."
     if member.status == Status.AWAITED and not story.target_was_sent:
         return f"you will be asked to paste {label}."
     if member.status == Status.AWAITED:
-        still = f" It still shows {LABELS[story.shown.variant]}." if story.shown else ""
+        still = f" It still shows {LABELS[story.looks.shown.variant]}." if story.looks.shown else ""
         return f"{label} is published, but not yet seen on the page.{still} The next run checks."
     return f"{label} is live."

@@ -9,6 +9,7 @@ from seobandit.basics.errors import UserError
 from seobandit.basics.labels import LABELS, ORIGINAL
 from seobandit.core.learn import learn
 from seobandit.core.orders import retire
+from seobandit.core.outdated import outdated_challengers
 from seobandit.core.revise import add_typed_version, as_typed, carry_numbers, refill_patterns
 from seobandit.core.start import new_variant
 from seobandit.core.target import is_over, target
@@ -77,13 +78,13 @@ def edit_variant(
 def retire_variant(settings: Settings, name: str, site: str | None, label: str) -> Result:
     with changing_test(settings, name, site) as (work, test):
         number = variant_named(unfinished(test), label)
-        challengers = [variant.number for variant in test.variants[1:] if not variant.retired_at]
+        challengers = test.active_challengers
         if number not in challengers:
             raise UserError("The original cannot be retired." if number == ORIGINAL else f"{label} is retired already.")
         if challengers == [number]:
             raise UserError(f"{LABELS[number]} is the last challenger. Add another first, or use `seobandit stop`.")
         affected = [
-            member for member in work.members if target(member) == number or work.story(member).outdated_challengers
+            member for member in work.members if target(member) == number or outdated_challengers(work.story(member))
         ]
         retire(test, number, ORIGINAL, harmful=False)
         result = Result([f"Retired variant {LABELS[number]} from {test.name}."])

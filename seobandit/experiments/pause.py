@@ -94,11 +94,11 @@ def _in_play(tests: Sequence[Test]) -> list[Member]:
 
 def _is_disputed(story: Story) -> bool:
     """The page has, or may have, a text that only the user can tell us to build on."""
-    return story.shows_a_text_we_did_not_ask_for or story.platform_holds_an_edit or story.has_become_another_page
+    return story.may_have_a_persons_text or story.looks.has_become_another_page
 
 
 def _can_be_read(story: Story) -> bool:
-    return not story.is_away or story.has_become_another_page
+    return not story.looks.is_away or story.looks.has_become_another_page
 
 
 def _refuse_if_it_cannot_work(work: Work, disputed: Sequence[Story], pages: int) -> None:
@@ -107,18 +107,18 @@ def _refuse_if_it_cannot_work(work: Work, disputed: Sequence[Story], pages: int)
             raise UserError(objection)
     if len(disputed) == pages and not any(map(_can_be_read, disputed)):
         story = disputed[0]
-        raise UserError(f"{story.member.page.url} {story.why_away} Resume once the page is back.")
+        raise UserError(f"{story.member.page.url} {story.looks.why_away} Resume once the page is back.")
 
 
 def _end_disputes(work: Work, disputed: Sequence[Story], began: datetime, result: Result) -> None:
     edited = []
     for story in filter(_can_be_read, disputed):
         member = story.member
-        if story.has_become_another_page:
+        if story.looks.has_become_another_page:
             edited.append(member)
-        elif story.shown and member.variant_of(story.shown) is not None:
+        elif story.looks.shown_variant is not None:
             accept(story, Outcome.HANDED_OVER)
-        elif story.seen.first_at < began or member.status == Status.EDITED:
+        elif story.looks.seen.first_at < began or member.status == Status.EDITED:
             edited.append(member)
         else:  # perhaps a maintenance page
             result.lines.append(f"{member.page.url}: its text has only just changed. To test against it, resume again.")
@@ -128,7 +128,7 @@ def _end_disputes(work: Work, disputed: Sequence[Story], began: datetime, result
 
 def _adopt_edits(work: Work, members: Sequence[Member], result: Result) -> None:
     # An override that has stepped aside must go, or it would be stored as part of the new original.
-    covered = [member for member in members if not member.by_hand and not work.story(member).original_was_sent]
+    covered = [member for member in members if not member.by_hand and not work.story(member).writes.original_was_sent]
     publish(work, {member: member.original for member in covered})
     observe(work, covered)
     adopted = []
@@ -136,9 +136,9 @@ def _adopt_edits(work: Work, members: Sequence[Member], result: Result) -> None:
         story, url = work.story(member), member.page.url
         if isinstance(stored, Failed):
             result.failures.append(f"{url}: {stored.reason}")
-        elif story.may_show_ours_garbled:
+        elif story.writes.may_show_ours_garbled:
             result.lines.append(f"{url}: this may be a variant that the site has garbled. Resume in a few days.")
-        elif story.last_write.outcome != Outcome.FAILED and (snippet := story.text_to_adopt):
+        elif story.writes.last.outcome != Outcome.FAILED and (snippet := story.looks.text_to_adopt):
             adopt(work, member, snippet, stored)
             adopted.append(member)
             result.lines.append(f"{url}: “{snippet.only(member.fields)}” is the new original; evidence starts afresh.")
@@ -157,5 +157,5 @@ def _headline(work: Work, test: Test) -> str:
         return f"{test.name} is still paused: a freeze in the settings. It carries on by itself after that."
     story = work.story(_in_play([test])[0])
     if story.member.status == Status.BROKEN:
-        return f"{test.name} is still paused: the page {story.why_broken}. It carries on by itself after that."
+        return f"{test.name} is still paused: the page {story.looks.why_broken}. It carries on by itself after that."
     return f"{test.name} is still paused: {STILL_PAUSED[story.member.status]}."

@@ -41,7 +41,7 @@ def make_permanent(settings: Settings, name: str, site: str | None, page: str | 
 
 def _shown(work: Work, member: Member, override: Snippet) -> Snippet:
     """Without a field that has stepped aside for a person's edit."""
-    seen = work.story(member).seen.snippet
+    seen = work.story(member).looks.seen.snippet
     return override.only([field for field, text in texts_of(override).items() if same_text(seen[field], text)])
 
 

@@ -11,7 +11,7 @@ from seobandit.basics.labels import ORIGINAL, called
 from seobandit.core.observe import observe
 from seobandit.core.orders import finish, keep, order
 from seobandit.core.publish import publisher_objection, record_found
-from seobandit.core.reading import same_version, which_text
+from seobandit.core.reading import recognise, same_version
 from seobandit.core.settle import review
 from seobandit.core.target import is_over, is_paused
 from seobandit.core.work import Work
@@ -50,7 +50,7 @@ def square(work: Work, members: Sequence[Member], days_are_lost: bool = False) -
     members = [member for member in members if member.status != Status.EDITED and _is_watched(member)]
     if not members:
         return
-    last_seen = {member: work.story(member).seen.last_at for member in members}
+    last_seen = {member: work.story(member).looks.seen.last_at for member in members}
     overrides = _overrides(work)
     observe(work, members)
     for member in members:
@@ -81,20 +81,20 @@ def _overrides(work: Work) -> dict[str, Snippet] | None:
 
 def _take_what_the_page_shows(work: Work, member: Member) -> bool:
     story = work.story(member)
-    if not (story.shown and story.shows_a_text_we_did_not_ask_for):
+    if not (story.looks.shown and story.shows_a_text_we_did_not_ask_for):
         return False
-    record_found(member, story.shown, Outcome.FOUND if member.by_hand else Outcome.HANDED_OVER)
-    _carry_on_with(member, story.shown.variant)
+    record_found(member, story.looks.shown, Outcome.FOUND if member.by_hand else Outcome.HANDED_OVER)
+    _carry_on_with(member, story.looks.shown.variant)
     return True
 
 
 def _take_what_the_publisher_holds(work: Work, member: Member, override: Snippet) -> bool:
-    story, held = work.story(member), which_text(member, override.over(member.original.snippet))
-    if held is None or same_version(member, held, story.last_write.text):
+    story, held = work.story(member), recognise(member, override.over(member.original.snippet))
+    if held is None or same_version(member, held, story.writes.last.text):
         return False
     if held.variant == ORIGINAL and not story.wants_the_original and is_over(member):
         return False  # a winner with no override was made permanent or removed, and the rules know both
-    record_found(member, held, Outcome.HANDED_OVER if story.shows(held) else Outcome.DONE)
+    record_found(member, held, Outcome.HANDED_OVER if story.looks.shows(held) else Outcome.DONE)
     _carry_on_with(member, held.variant)
     return True
 

@@ -8,7 +8,7 @@ from seobandit.basics.errors import UserError, in_words
 from seobandit.basics.labels import ORIGINAL
 from seobandit.core.observe import observe
 from seobandit.core.orders import finish, keep, order
-from seobandit.core.publish import publish, record_found
+from seobandit.core.publish import record_found
 from seobandit.core.revise import add_version, numbers_changed, with_new_numbers
 from seobandit.core.target import is_over
 from seobandit.core.work import Connections, Work
@@ -38,7 +38,7 @@ def stop(
             order(test, Instruction.RESUME)  # a page that was stuck is tried again
 
         if not needs_a_look:
-            _repeat_restores(work, members)
+            _hand_over_what_was_missed(work, members)
         result = Result()
         if any(member not in members and not is_over(member) for member in work.members) or (page and test.finished):
             order(test, Instruction.LEAVE, member=members[0])
@@ -69,7 +69,7 @@ def _stop_site(database: Database, connections: Connections, result: Result) -> 
     with database.lock(connections.site.property), database.session() as session:
         site = site_for(session, connections.site.property)
         work = Work(session, connections, site, tests_at_work(session, site, clock.now()))
-        _repeat_restores(work, work.due)
+        _hand_over_what_was_missed(work, work.due)
         result.lines += [_end(test, ORIGINAL) for test in work.unfinished]
         if connections.site.next_round == "auto":
             for offer in waiting_offers(session, site.property):
@@ -78,10 +78,12 @@ def _stop_site(database: Database, connections: Connections, result: Result) -> 
         carry_out(work, work.due, result)
 
 
-def _repeat_restores(work: Work, members: Sequence[Member]) -> None:
-    """An earlier `stop` may have missed, such as through a mistyped `path`, and a run sends each restore only once."""
-    if missed := [member for member in members if work.story(member).restore_has_missed]:
-        publish(work, {member: member.original for member in missed})
+def _hand_over_what_was_missed(work: Work, members: Sequence[Member]) -> None:
+    """An earlier `stop` may have missed, such as through a mistyped `path`. Stopping again says that ours may go."""
+    for story in map(work.story, members):
+        if story.ends_on_the_original and story.writes.restore_has_missed and not story.member.by_hand:
+            assert story.looks.shown
+            record_found(story.member, story.looks.shown, Outcome.HANDED_OVER)
 
 
 def _end(test: Test, variant: int) -> str:
@@ -95,9 +97,8 @@ def _end(test: Test, variant: int) -> str:
 def _let_ours_return(work: Work, members: Sequence[Member], variant: int) -> None:
     """Where somebody has put back the original, or chosen this very variant, the user has now had the last word."""
     for story in map(work.story, members):
-        is_disputed = story.shows_a_text_we_did_not_ask_for or story.platform_holds_an_edit
-        if is_disputed and story.shown and story.shown.variant in (ORIGINAL, variant):
-            record_found(story.member, story.shown, Outcome.HANDED_OVER)
+        if story.may_have_a_persons_text and story.looks.shown and story.looks.shown.variant in (ORIGINAL, variant):
+            record_found(story.member, story.looks.shown, Outcome.HANDED_OVER)
 
 
 def go_back_to_first_text(work: Work, member: Member) -> list[str]:
@@ -109,8 +110,8 @@ def go_back_to_first_text(work: Work, member: Member) -> list[str]:
         return []
     if not _is_changed_in_the_same_way(rounds[0], member):
         raise UserError(f"{url} was first tested with another publisher. Its text was: {first.snippet}")
-    if story.is_away:
-        raise UserError(f"{url} {story.why_away} Try again once the page is back.")
+    if story.looks.is_away:
+        raise UserError(f"{url} {story.looks.why_away} Try again once the page is back.")
     if story.shows_a_text_we_did_not_ask_for:
         raise UserError(f"Somebody has edited {url}, and their text stays. Its first text was: {first.snippet}")
 
@@ -122,9 +123,9 @@ def go_back_to_first_text(work: Work, member: Member) -> list[str]:
     member.tests_title = any(own.tests_title for own in rounds)
     member.tests_description = any(own.tests_description for own in rounds)
     snippet, stored = with_new_numbers(work, member, first, _numbers_changed_in(rounds[1:]))
-    snippet = snippet.only(member.fields).over(story.seen.snippet)
+    snippet = snippet.only(member.fields).over(story.looks.seen.snippet)
     if not all(same_text(snippet[field], member.original.snippet[field]) for field in member.fields):
-        record_found(member, add_version(member, ORIGINAL, story.seen.snippet), Outcome.HANDED_OVER)
+        record_found(member, add_version(member, ORIGINAL, story.looks.seen.snippet), Outcome.HANDED_OVER)
         add_version(member, ORIGINAL, snippet, afresh=True).stored = stored
     return [f"{url}: going back to “{snippet.only(member.fields)}”."]
 

@@ -251,6 +251,11 @@ class Test(Numbered):
     def finished(self) -> bool:
         return self.finished_at is not None
 
+    @property
+    def active_challengers(self) -> list[int]:
+        """The numbers of those that have not been retired."""
+        return [variant.number for variant in self.variants[1:] if not variant.retired_at]
+
 
 class Decision(Numbered):
     """A draw, with the chances behind it."""

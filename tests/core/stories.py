@@ -1,7 +1,8 @@
 """Builds a page's stored facts from a line such as "drew A, wrote A, saw A, next day, saw edit".
 
 "wrote", "asked", "failed" and "refused" are writes, with the publisher's answer. "kept" ends the test on a variant.
-"followed" takes a text as the original's new version. "pause", "resume", "freeze" and "thaw" are orders.
+"followed" takes a text as the original's new version. "got" is a text on the page that the user has let us replace.
+"pause", "resume", "freeze" and "thaw" are orders.
 """
 
 import math
@@ -24,7 +25,13 @@ TEXTS = {
     "A cut short": "Free delivery on every",
 }
 WAITS = {"next day": timedelta(days=1), "three days later": timedelta(days=3), "a month later": timedelta(days=30)}
-OUTCOMES = {"wrote": Outcome.DONE, "asked": Outcome.ASKED, "failed": Outcome.FAILED, "refused": Outcome.REFUSED}
+OUTCOMES = {
+    "wrote": Outcome.DONE,
+    "asked": Outcome.ASKED,
+    "failed": Outcome.FAILED,
+    "refused": Outcome.REFUSED,
+    "got": Outcome.HANDED_OVER,
+}
 
 
 class Teller:

@@ -7,7 +7,7 @@ or email, so that Hypothesis can choose the draws. SEOBANDIT_TEST_STORIES sets h
 import json
 import os
 import shutil
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
 from datetime import timedelta
 
 import pytest
@@ -113,7 +113,7 @@ class Pages(RuleBasedStateMachine):
             for member in members:
                 if draw is not None and takes_turns(member) and member.status == Status.LIVE:
                     member.drawn, member.drawn_at = draw, clock.now()
-            settle(work, members)
+            settle(work, members, reviewed=True)
             notices = update_notices(work, whole_site=True)
             self.pastes = {"/" + notice.url.rpartition("/")[2]: notice.paste for notice in notices if notice.paste}
             for member in members:
@@ -239,18 +239,19 @@ class Pages(RuleBasedStateMachine):
                 self.resume(path)
         assert not [path for path in PATHS if self.is_held_up(self.member(path))]
 
-    def answers(self, path):
+    @contextmanager
+    def story(self, path):
         with self.bot.session() as session:
-            member = session.get(Member, self.member(path).id)
-            story = Story(member, patience_hours=48, lays_over=True)
-            return story.restore_has_missed, [text.description for text in story.ours_on_the_platform]
+            yield Story(session.get(Member, self.member(path).id), patience_hours=48, lays_over=True)
 
     def has_never_stopped_showing_ours(self, path):
-        return self.answers(path)[0]
+        with self.story(path) as story:
+            return story.ends_on_the_original and story.writes.restore_has_missed
 
     def we_wrote_it_last(self, path, text):
         """Then putting it back only undoes an edit."""
-        return text in self.answers(path)[1]
+        with self.story(path) as story:
+            return any(ours.description == text for ours in story.writes.ours_on_the_platform)
 
     def is_held_up(self, member):
         with self.bot.session() as session:

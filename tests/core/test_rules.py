@@ -11,6 +11,7 @@ from tests.core.stories import story
 A_IS_LIVE = "drew A, wrote A, saw A"
 A_IS_PASTED = "drew A, asked A, next day, saw A"
 A_IS_STUCK = "drew A, wrote A, three days later, saw original, rolled back, saw original"
+A_IS_STILL_SHOWN = f"{A_IS_LIVE}, kept original, wrote original, three days later, saw A"
 
 WITH_A_PUBLISHER = [
     # A change goes out
@@ -29,6 +30,9 @@ WITH_A_PUBLISHER = [
     (f"{A_IS_STUCK}, kept A", "stuck", "nothing"),
     (f"{A_IS_STUCK}, resume", "awaited", "write"),
     (f"{A_IS_STUCK}, kept original", "live", "nothing"),
+    (A_IS_STILL_SHOWN, "edited", "nothing"),
+    (f"{A_IS_STILL_SHOWN}, got A", "awaited", "restore"),
+    (f"{A_IS_STILL_SHOWN}, got A, failed original", "awaited", "restore"),
     # Trouble that passes
     (f"{A_IS_LIVE}, saw 503", "away", "nothing"),
     (f"{A_IS_LIVE}, saw maintenance, next day, saw maintenance", "away", "nothing"),

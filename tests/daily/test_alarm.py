@@ -171,11 +171,12 @@ def test_stop_carries_on_beside_sites_that_share_a_password_and_sends_it_to_neit
         assert first.paths == second.paths == []
 
 
-@pytest.mark.parametrize("what", ["shoes", "--all"])
-def test_stop_tries_again_after_a_restore_that_went_to_a_mistyped_file(bot, what):
+@pytest.mark.parametrize(("what", "misses"), [("shoes", 1), ("--all", 1), ("shoes", 2)])
+def test_stop_tries_again_after_a_restore_that_went_to_a_mistyped_file(bot, what, misses):
     bot.keep_a()
     bot.configure(site=FILE.replace("descriptions", "descripions"))
-    bot.call("stop", "shoes")
+    for _ in range(misses):
+        bot.call("stop", "shoes")
     bot.configure()
     bot.call("stop", what)
     assert bot.live() == ORIGINAL
