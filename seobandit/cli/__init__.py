@@ -75,7 +75,7 @@ def cli() -> None:
 
 
 def main() -> None:
-    gc.set_threshold(100_000)  # commands build many objects and few cycles; the default spends a fifth of a run looking
+    gc.set_threshold(1_000_000)  # commands build many objects and few cycles; by default, looking takes a fifth
     atexit.register(gc.freeze)  # or Python would take them all apart, just before the system frees them anyway
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):

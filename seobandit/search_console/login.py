@@ -20,7 +20,7 @@ from seobandit.basics.errors import ServiceError, UserError
 from seobandit.basics.loopback import is_loopback
 from seobandit.search_console.credentials import SCOPES
 from seobandit.search_console.refusals import HOW_TO_PUBLISH
-from seobandit.search_console.transport import ANSWER_SECONDS, CONNECT_SECONDS
+from seobandit.search_console.transport import within_the_deadline
 
 CLIENT_FIELDS = ("client_id", "client_secret", "auth_uri", "token_uri")
 ALLOW_HTTP = "OAUTHLIB_INSECURE_TRANSPORT"
@@ -133,7 +133,7 @@ def _redeem(flow: InstalledAppFlow, answer: dict[str, str]) -> dict[str, Any]:
         )
         raise ServiceError(f"Google did not grant access ({refusal}). {fix}")
     try:
-        token: dict[str, Any] = flow.fetch_token(code=answer["code"], timeout=(CONNECT_SECONDS, ANSWER_SECONDS))
+        token: dict[str, Any] = within_the_deadline(flow.fetch_token, code=answer["code"])
     except Warning as changed:  # how the library reports other scopes than were asked for
         token = getattr(changed, "token", {})
         if not set(SCOPES) <= set(getattr(changed, "new_scope", ())):

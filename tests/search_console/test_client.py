@@ -1,6 +1,7 @@
 import json
 import re
 import socket
+import threading
 from datetime import timedelta
 from urllib.parse import quote
 
@@ -123,6 +124,37 @@ def test_a_time_out_is_retried_and_then_reported(shop, console, monkeypatch):
     shop.google.seconds["query"] = 1
     with pytest.raises(Unavailable, match="timed out"):
         site_days(shop, console)
+
+
+def test_an_answer_that_trickles_is_given_up(shop, monkeypatch):
+    given_up = threading.Event()
+
+    def trickle(server):
+        with server.accept()[0] as connection:
+            connection.sendall(b"HTTP/1.1 200 OK\r\nX: ")
+            for _ in range(500):
+                connection.sendall(b"x")
+                given_up.wait(0.02)
+
+    monkeypatch.setattr(transport, "ANSWER_SECONDS", 0.5)
+    monkeypatch.setattr(client, "ATTEMPTS", 1)
+    shop.google.write_key(key := shop.folder / "key.json")
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        (thread := threading.Thread(target=trickle, args=[server], daemon=True)).start()
+        with pytest.raises(Unavailable, match="timed out"):
+            client.SearchConsole(key, f"http://127.0.0.1:{server.getsockname()[1]}/").properties()
+        given_up.set()
+        thread.join()
+
+
+def test_the_environment_s_proxy_carries_every_request(shop, monkeypatch):
+    monkeypatch.setenv("http_proxy", shop.google.origin)
+    monkeypatch.setenv("no_proxy", "127.0.0.1")  # the token comes directly
+    shop.google.write_key(key := shop.folder / "key.json")
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        console = client.SearchConsole(key, f"http://localhost:{closed.getsockname()[1]}/")
+        assert console.properties() == console.properties() == [shop.site_property]
 
 
 def test_an_address_that_never_answers_is_passed_over_as_with_broken_ipv6(shop, console, monkeypatch):
