@@ -10,7 +10,7 @@ import numpy as np
 
 from seobandit.analysis.controls import Controls
 from seobandit.analysis.records import LabelledRows, standing_of, variant_standings
-from seobandit.basics.batches import batches
+from seobandit.basics.long_work import batches
 from seobandit.core.learn import RECENT_DAYS
 from seobandit.policy.earnings import DAYS_A_MONTH
 from seobandit.policy.facts import NOBODY

@@ -1,4 +1,4 @@
-"""`pause`, `resume`, `stop`, `extend` and `variant`."""
+"""`pause`, `resume`, `stop`, `extend`, `variant` and `make-permanent`."""
 
 from functools import partial
 
@@ -160,4 +160,23 @@ def variant(
         result = adjust.retire_variant(settings(), name, site, label)
     else:
         result = adjust.add_variant(settings(), name, site, Challenger(title or "", description or "", idea or ""))
+    finish(result.lines, result.failures)
+
+
+@command
+@click.argument("name")
+@click.option("--page", type=typed_text, metavar="URL", help="Move only this page of a group.")
+@site_option
+def make_permanent(name: str, page: str | None, site: str | None) -> None:
+    """Move a winner into the site's own field.
+
+    On WordPress it writes the SEO plugin's field and checks the page. Elsewhere it says what to paste where.
+
+    \b
+    Example:
+      seobandit make-permanent shoes
+    """
+    from seobandit.experiments import permanent
+
+    result = permanent.make_permanent(settings(), name, site, page)
     finish(result.lines, result.failures)

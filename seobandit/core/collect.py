@@ -6,7 +6,7 @@ from datetime import date, timedelta
 from sqlalchemy import delete, insert, select
 
 from seobandit.basics import clock
-from seobandit.basics.batches import batches
+from seobandit.basics.long_work import batches
 from seobandit.core.moves import moves_between
 from seobandit.core.work import Work
 from seobandit.search_console import performance

@@ -8,9 +8,9 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session, joinedload, selectinload
 
 from seobandit.advice.brand import brand_pattern
-from seobandit.basics.batches import batches
 from seobandit.basics.errors import UserError
 from seobandit.basics.labels import LABELS, ORIGINAL
+from seobandit.basics.long_work import batches
 from seobandit.core.reading import recognise
 from seobandit.core.target import is_over
 from seobandit.core.texts import check_snippets

@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from datetime import datetime, time, timedelta
+from datetime import timedelta
 
 import numpy as np
 from sqlalchemy import delete, insert, select
 
 from seobandit.basics import clock
-from seobandit.basics.batches import batches
+from seobandit.basics.long_work import batches
 from seobandit.core.work import Work
 from seobandit.policy.decide import Decisions, decide
 from seobandit.policy.earnings import DAYS_A_MONTH
@@ -49,7 +49,7 @@ def learn(work: Work) -> tuple[Record, Decisions]:
 
 def _finished_today(work: Work) -> Sequence[Test]:
     """They were among the others' controls in today's run, and a repeat of that run must agree with it."""
-    midnight = datetime.combine(clock.today(), time(), clock.PACIFIC)
+    midnight = clock.start_of(clock.today())
     return work.session.scalars(select(Test).where(Test.site_id == work.site.id, Test.finished_at >= midnight)).all()
 
 

@@ -7,12 +7,12 @@ from seobandit.core import revise
 from seobandit.core.earlier_rounds import take_down_outdated_winners
 from seobandit.core.observe import observe
 from seobandit.core.orders import update_state
-from seobandit.core.pace import is_too_soon_to_ask, next_look
 from seobandit.core.periods import last_confirmed, record_look
 from seobandit.core.publish import publish, record_found
 from seobandit.core.rules import Action, Plan, plan
 from seobandit.core.story import Story
 from seobandit.core.target import is_over, target
+from seobandit.core.waits import is_too_soon_to_ask, next_look
 from seobandit.core.work import Work
 from seobandit.store.history import Outcome, Text
 from seobandit.store.tests import Member, Status

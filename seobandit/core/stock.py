@@ -9,8 +9,8 @@ from math import expm1
 import numpy as np
 from sqlalchemy import func, select, update
 
-from seobandit.basics.batches import batches
 from seobandit.basics.labels import ORIGINAL
+from seobandit.basics.long_work import batches
 from seobandit.core.work import Work
 from seobandit.policy.earnings import WORTH_DAYS, while_testing, worth
 from seobandit.stats.arrays import Floats

@@ -44,7 +44,7 @@ def writer_opener(settings: Settings, sites: Sequence[SiteSettings]) -> "OpenWri
     return open_writer
 
 
-def play_rounds(work: Work, open_writer: "OpenWriter") -> list[str]:
+def offer_rounds(work: Work, open_writer: "OpenWriter") -> list[str]:
     """Returns the names of the tests that started."""
     if work.site_settings.next_round == "off" or _is_near_a_freeze(work):
         return []
@@ -131,8 +131,8 @@ def _was_shown_before(work: Work, offer: Offer, moment: datetime) -> bool:
 def _announce(work: Work) -> None:
     """Only a week's worth is announced as automatic at a time, so that a person can read it all."""
     waiting = waiting_offers(work.session, work.site.property)
-    automatic = _automatic(work, waiting)
-    announced = [offer for offer in automatic if _warnings_of(work, offer)]
+    automatic = set(_automatic(work, waiting))
+    announced = {offer for offer in automatic if _warnings_of(work, offer)}
     this_week = [offer for offer in announced if not _was_shown_before(work, offer, clock.now() - NEARLY_A_WEEK)]
     for offer in waiting:
         if offer in announced:

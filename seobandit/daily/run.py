@@ -20,11 +20,11 @@ from seobandit.core.stock import take_stock
 from seobandit.core.work import Connections, Work
 from seobandit.daily.alarm import alarm_on_failure, send_alarm
 from seobandit.daily.crawls import check_crawls
-from seobandit.daily.decide import decide
+from seobandit.daily.decisions import apply_decisions
 from seobandit.daily.freeze import apply_freezes
 from seobandit.daily.heartbeat import beat
 from seobandit.daily.platform import exclude_days_not_served, notice_pasted_winners
-from seobandit.daily.rounds import play_rounds, writer_opener
+from seobandit.daily.rounds import offer_rounds, writer_opener
 from seobandit.daily.wrong_clock import refuse_a_clock_ahead, undo_a_clock_ahead
 from seobandit.reports.delivery import deliver
 from seobandit.search_console.updates import refresh_updates
@@ -132,7 +132,7 @@ def _run_site(
         work = Work(session, connections, site, tests_at_work(session, site, clock.now()), dry_run)
         try:
             notices = _steps(work, summary)
-            summary.rounds += play_rounds(work, open_writer)
+            summary.rounds += offer_rounds(work, open_writer)
         except Exception as error:  # one site must not stop the others
             _fail(work, error)
             work.tests = []
@@ -170,7 +170,7 @@ def _steps(work: Work, summary: RunSummary) -> list[Notice]:
             exclude_days_not_served(work)
             check_crawls(work)
             session.commit()
-            decide(work, *learn(work))
+            apply_decisions(work, *learn(work))
             session.commit()
         except Exception as error:  # originals that are due back must still go back
             _fail(work, error)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from seobandit.advice.suggest import SiteAdvice
-from seobandit.basics.progress import track
+from seobandit.basics.long_work import track
 from seobandit.drafting.brief import read_briefs
 from seobandit.drafting.drafter import Assignment, Drafter, Losses
 from seobandit.drafting.earlier_tests import EarlierTests, read_earlier_tests

@@ -8,7 +8,7 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from seobandit.basics.errors import ServiceError, UserError
-from seobandit.basics.loopback import is_loopback
+from seobandit.basics.limits import is_loopback
 from seobandit.drafting.brief import Brief
 from seobandit.drafting.ideas import Idea
 from seobandit.drafting.prompts import answer_keys, page_prompt, rules

@@ -1,4 +1,4 @@
-"""`recover`: carries on from a copy of the database, after squaring it with the pages."""
+"""`recover`: carries on from a copy of the database, after checking it against the pages."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -8,14 +8,14 @@ from sqlalchemy import select
 from seobandit.basics.errors import ServiceError, UserError
 from seobandit.core.work import Connections, Work
 from seobandit.experiments.acting import Result
-from seobandit.experiments.squaring import lost_tests, repeat_orders, square
+from seobandit.experiments.catch_up import catch_up, lost_tests, repeat_orders
 from seobandit.experiments.strays import strays, withdraw
 from seobandit.pages.urls import clean_url, page_key
 from seobandit.settings.model import Settings
 from seobandit.store import backups, progress
 from seobandit.store.database import Database, database_url, has_reached, open_as_it_is, open_database, sqlite_file
 from seobandit.store.progress import KnownTest, Progress
-from seobandit.store.queries import WITH_HISTORY, site_for
+from seobandit.store.queries import all_tests, site_for
 from seobandit.store.tests import Test
 
 
@@ -34,9 +34,8 @@ def recover(settings: Settings, file: Path | None) -> Result:
         for site in settings.sites:
             with database.lock(site.property), database.session() as session:
                 stored = site_for(session, site.property)
-                tests = session.scalars(select(Test).filter_by(site_id=stored.id).options(*WITH_HISTORY)).all()
-                work = Work(session, Connections(settings, site), stored, tests)
-                square(work, work.members, days_are_lost=is_older)
+                work = Work(session, Connections(settings, site), stored, all_tests(session, stored))
+                catch_up(work, work.members, days_are_lost=is_older)
         with database.lock("checkpoint"), database.session() as session:
             result.lines += [line for test in lost_tests(session, known) for line in _farewell(test)]
             if is_older:

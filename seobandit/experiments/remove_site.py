@@ -21,10 +21,10 @@ from seobandit.settings.edit import editing, writing
 from seobandit.settings.model import Settings, SiteSettings
 from seobandit.store.database import open_database
 from seobandit.store.history import Outcome
-from seobandit.store.queries import WITH_HISTORY, site_for
+from seobandit.store.queries import all_tests, site_for
 from seobandit.store.sites import Site
 from seobandit.store.tables import delete_site
-from seobandit.store.tests import Member, Test
+from seobandit.store.tests import Member
 from seobandit.words.wording import command_line, count
 
 CHARTS = 200
@@ -38,13 +38,12 @@ def remove_site(settings: Settings, part: str, out: Path | None, withdraw: bool,
     result = stop_all(settings, site.property) if withdraw else Result()
     with open_database(settings, create=False) as database, database.lock(site.property), database.session() as session:
         stored = site_for(session, site.property)
-        tests = session.scalars(select(Test).filter_by(site_id=stored.id).options(*WITH_HISTORY)).all()
-        work = Work(session, Connections(settings, site), stored, tests)
+        work = Work(session, Connections(settings, site), stored, all_tests(session, stored))
         if withdraw:
             _withdraw_winners(work, result)
         result.lines += _still_live(work, withdraw)
         result.lines += _unowned(work) if site in listed else []
-        if tests:
+        if work.tests:
             result.lines += _hand_over(session, settings, site, out or _folder_for(site))
         if obstacle := _obstacle(work):
             (result.failures if delete else result.lines).append(f"Its data cannot be deleted yet. {obstacle}")

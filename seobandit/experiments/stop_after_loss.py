@@ -5,8 +5,8 @@ from collections.abc import Callable
 from seobandit.basics.errors import ServiceError, UserError
 from seobandit.core.work import Connections, Work
 from seobandit.experiments.acting import Result
+from seobandit.experiments.catch_up import lost_tests
 from seobandit.experiments.recover import recover
-from seobandit.experiments.squaring import lost_tests
 from seobandit.experiments.strays import strays, withdraw
 from seobandit.pages.urls import in_property, page_key
 from seobandit.settings.model import Settings, SiteSettings

@@ -7,7 +7,7 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 from seobandit.basics.errors import UserError
-from seobandit.basics.loopback import is_loopback
+from seobandit.basics.limits import is_loopback
 from seobandit.onboarding.google_files import contents
 from seobandit.search_console.client import SearchConsole
 from seobandit.search_console.refusals import Unavailable

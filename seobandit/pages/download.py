@@ -12,7 +12,7 @@ from selectolax.lexbor import LexborHTMLParser
 from w3lib.encoding import html_to_unicode
 
 from seobandit import __version__
-from seobandit.basics.loopback import is_loopback
+from seobandit.basics.limits import is_loopback
 from seobandit.pages.markup import parse
 
 USER_AGENT = f"seobandit/{__version__} (checks the titles and descriptions of its owner's pages)"

@@ -9,7 +9,7 @@ from typing import Generic, TypeVar
 import httpx
 from anyio.from_thread import start_blocking_portal
 
-from seobandit.basics.progress import track
+from seobandit.basics.long_work import track
 from seobandit.pages.download import Download, DownloadFailed, download, open_client
 from seobandit.pages.live import LivePage, Unknown, read_page
 from seobandit.pages.throttle import Throttle, asks_to_slow_down

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Any
 
 from seobandit.basics import clock
-from seobandit.basics.batches import batches
+from seobandit.basics.long_work import batches
 from seobandit.pages.snippet import Snippet
 from seobandit.publishers.cloudflare_api import CloudflareApi, Refused
 from seobandit.publishers.cloudflare_routes import route_problems

@@ -7,7 +7,7 @@ from urllib.parse import unquote_to_bytes, urlsplit
 
 from pydantic import BaseModel, ValidationError
 
-from seobandit.basics.batches import batches
+from seobandit.basics.long_work import batches
 from seobandit.pages.snippet import Snippet
 from seobandit.pages.urls import in_property, page_key
 from seobandit.publishers.layers import Layer, Layers, edited_fields, next_layers, our_part, snippet_of

@@ -6,8 +6,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from seobandit.basics.batches import batches
 from seobandit.basics.errors import ServiceError
+from seobandit.basics.long_work import batches
 from seobandit.pages.snippet import Snippet, texts_of
 from seobandit.pages.text import same_text
 from seobandit.publishers.protocol import Change, Edited, Failed, Publisher, Stored

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 from urllib.parse import unquote, urlsplit
 
-from seobandit.basics.batches import batches
+from seobandit.basics.long_work import batches
 from seobandit.pages.snippet import FIELDS
 from seobandit.pages.urls import page_key
 from seobandit.publishers.protocol import Failed

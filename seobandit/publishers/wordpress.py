@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import Any
 
 from seobandit.basics.errors import ServiceError
-from seobandit.basics.progress import track
+from seobandit.basics.long_work import track
 from seobandit.pages.snippet import Snippet, texts_of
 from seobandit.pages.urls import page_key
 from seobandit.publishers.api import Answer, Api

@@ -10,7 +10,7 @@ import numpy as np
 from sqlalchemy.orm import Session
 
 from seobandit.basics import clock
-from seobandit.basics.batches import batches
+from seobandit.basics.long_work import batches
 from seobandit.policy.credit import credit_days
 from seobandit.policy.facts import NOBODY
 from seobandit.reports.loading import TESTS_A_QUERY, load_tests

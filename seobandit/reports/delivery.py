@@ -9,8 +9,8 @@ from sqlalchemy import select, update
 from sqlalchemy.orm import Session
 
 from seobandit.basics import clock
-from seobandit.basics.batches import batches
 from seobandit.basics.errors import ServiceError, UserError
+from seobandit.basics.long_work import batches
 from seobandit.reports import mail
 from seobandit.reports.compose import compose, subject_of
 from seobandit.reports.due import letters_due, local_day, stored_sites

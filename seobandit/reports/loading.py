@@ -10,8 +10,8 @@ from sqlalchemy import ColumnElement, func, select
 from sqlalchemy.orm import Session
 
 from seobandit.basics import clock
-from seobandit.basics.batches import batches
 from seobandit.basics.labels import LABELS, ORIGINAL
+from seobandit.basics.long_work import batches
 from seobandit.reports.standing import Clicks, PageStanding, Standing, VariantStanding
 from seobandit.store.history import Instruction
 from seobandit.store.sites import Page, Site

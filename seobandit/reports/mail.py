@@ -17,7 +17,7 @@ import idna
 
 from seobandit.basics import clock
 from seobandit.basics.errors import ServiceError, UserError
-from seobandit.basics.loopback import is_loopback
+from seobandit.basics.limits import is_loopback
 from seobandit.settings.model import EmailSettings
 from seobandit.settings.secrets import secret
 

@@ -10,7 +10,7 @@ import sqlalchemy as sa
 from tzlocal import get_localzone_name
 
 from seobandit.basics.errors import UserError
-from seobandit.basics.loopback import is_loopback
+from seobandit.basics.limits import is_loopback
 from seobandit.scheduling.system import render
 from seobandit.settings.load import parse_settings, saved_text
 from seobandit.settings.model import Settings

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING
 from urllib.parse import quote
 
 from seobandit.basics.errors import ServiceError
-from seobandit.basics.progress import track
+from seobandit.basics.long_work import track
 from seobandit.pages.urls import page_key
 from seobandit.search_console.refusals import QuotaSpent, Throttled
 

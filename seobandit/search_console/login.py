@@ -17,7 +17,7 @@ from oauthlib.oauth2 import OAuth2Error  # type: ignore[import-untyped]
 
 from seobandit.basics import clock
 from seobandit.basics.errors import ServiceError, UserError
-from seobandit.basics.loopback import is_loopback
+from seobandit.basics.limits import is_loopback
 from seobandit.search_console.credentials import SCOPES
 from seobandit.search_console.refusals import HOW_TO_PUBLISH
 from seobandit.search_console.transport import within_the_deadline

@@ -11,7 +11,7 @@ from zoneinfo import ZoneInfo
 from pydantic import AfterValidator, BeforeValidator, Field, ValidationInfo, field_validator, model_validator
 
 from seobandit.basics.errors import UserError
-from seobandit.basics.loopback import is_loopback
+from seobandit.basics.limits import is_loopback
 from seobandit.settings.publishers import ManualSettings, PublisherSettings, shared_secret
 from seobandit.settings.secrets import secret, variables_named
 from seobandit.settings.section import LocalPath, Section

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from seobandit.basics import clock
 from seobandit.basics.errors import ServiceError, UserError
-from seobandit.basics.progress import track
+from seobandit.basics.long_work import track
 from seobandit.daily.run import run
 from seobandit.drafting.proposal import Proposal
 from seobandit.experiments.add import add_tests

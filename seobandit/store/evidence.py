@@ -9,8 +9,8 @@ import numpy as np
 from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
-from seobandit.basics.batches import batches
 from seobandit.basics.labels import ORIGINAL
+from seobandit.basics.long_work import batches
 from seobandit.policy.credit import credit_days
 from seobandit.policy.learn import Memory
 from seobandit.settings.model import Freeze

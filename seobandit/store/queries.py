@@ -32,6 +32,10 @@ def of_sites(properties: Iterable[str] | None) -> ColumnElement[bool]:
     return Test.site_id.in_(sites)
 
 
+def all_tests(session: Session, site: Site) -> Sequence[Test]:
+    return session.scalars(select(Test).where(Test.site_id == site.id).options(*WITH_HISTORY)).all()
+
+
 def tests_at_work(session: Session, site: Site, now: datetime) -> Sequence[Test]:
     """Those under way, and the finished ones with a page that is due for a look."""
     due = Test.members.any(Member.check_at <= now)

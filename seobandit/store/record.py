@@ -12,7 +12,7 @@ from sqlalchemy import Integer, cast, func, literal, select
 from sqlalchemy.orm import Session
 
 from seobandit.basics import clock
-from seobandit.basics.batches import batches
+from seobandit.basics.long_work import batches
 from seobandit.policy.facts import NOBODY, Facts, Pages, Periods, Tests
 from seobandit.settings.model import Freeze
 from seobandit.stats.arrays import Bools, Floats

@@ -45,7 +45,7 @@ def repeat_orders(tests: Sequence[Test], known: Sequence[KnownTest]) -> Iterator
             yield f"{test.name} had been paused since, so it is paused again."
 
 
-def square(work: Work, members: Sequence[Member], days_are_lost: bool = False) -> None:
+def catch_up(work: Work, members: Sequence[Member], days_are_lost: bool = False) -> None:
     """Whichever of its test's texts a page has is taken for ours. A person's edit that was known stays one."""
     members = [member for member in members if member.status != Status.EDITED and _is_watched(member)]
     if not members:

@@ -16,7 +16,7 @@ from seobandit.words.wording import lift_range
 STALE_AFTER_DAYS = 6  # Search Console usually trails by two or three
 
 
-def decide(work: Work, record: Record, decisions: Decisions) -> None:
+def apply_decisions(work: Work, record: Record, decisions: Decisions) -> None:
     if not _data_is_fresh(work):
         return
     tests, now, draws = record.tests, clock.now(), []

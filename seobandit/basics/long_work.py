@@ -1,17 +1,23 @@
-"""Progress on long work: a bar in a terminal, a log line anywhere else."""
+"""Work on many items: in batches, or with its progress shown."""
 
 import logging
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 from typing import TypeVar
 
 Item = TypeVar("Item")
+IDS_A_QUERY = 500
 LONG_WORK = 20  # items
 
 log = logging.getLogger(__name__)
 
 
+def batches(items: Sequence[Item], size: int = IDS_A_QUERY) -> Iterator[Sequence[Item]]:
+    return (items[start : start + size] for start in range(0, len(items), size))
+
+
 def track(items: Iterable[Item], label: str, total: int) -> Iterable[Item]:
+    """A bar in a terminal, and a log line anywhere else."""
     if total < LONG_WORK or not log.isEnabledFor(logging.INFO):
         return items
     if not sys.stderr.isatty():
