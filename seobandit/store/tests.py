@@ -239,7 +239,7 @@ class Test(Numbered):
     verdict: Mapped[Ending | None]
     verdict_for: Mapped[int | None]  # the variant that it named; `stop` may withdraw that later
     finished_at: Mapped[datetime | None]
-    likelihood: Mapped[dict[str, Any] | None] = mapped_column(JSON, deferred=True)  # a cache; see store/evidence.py
+    likelihood: Mapped[dict[str, Any] | None] = mapped_column(JSON)  # a cache; see store/evidence.py
 
     site: Mapped[Site] = relationship()
     variants: Mapped[list[Variant]] = relationship(order_by=Variant.number, lazy="selectin")
