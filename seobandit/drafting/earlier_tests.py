@@ -13,7 +13,6 @@ from sqlalchemy.orm import Session
 
 from seobandit.basics.labels import ORIGINAL
 from seobandit.drafting.ideas import Idea, is_proved
-from seobandit.drafting.passages import last_sentence
 from seobandit.pages.urls import page_key
 from seobandit.settings.model import SnippetField
 from seobandit.stats.prior import Prior
@@ -36,6 +35,8 @@ class EarlierTests:
 
     @cached_property
     def endings(self) -> set[str]:
+        from seobandit.drafting.passages import last_sentence  # slow to import, and most runs draft nothing
+
         return set(map(last_sentence, self.challengers))
 
     def ideas_tried_on(self, urls: Iterable[str]) -> set[str]:

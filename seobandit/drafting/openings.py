@@ -108,5 +108,5 @@ def _on_untested_pages(work: Work, field: SnippetField, names: set[str]) -> list
 
 def _group_names(work: Work) -> set[str]:
     """Those of every site's tests and waiting offers."""
-    waiting = work.session.scalars(select(Offer).where(Offer.fate == Fate.WAITING))
-    return {*work.session.scalars(select(Test.name).where(Test.is_group)), *(proposal_of(one).group for one in waiting)}
+    offered = select(Offer.proposal["group"].as_string()).where(Offer.fate == Fate.WAITING)
+    return set(work.session.scalars(offered.union(select(Test.name).where(Test.is_group))))
