@@ -5,6 +5,7 @@ import numpy as np
 from seobandit.policy.facts import Facts
 from seobandit.policy.pace import clicks_before_start
 from seobandit.stats.arrays import Floats
+from seobandit.stats.pooling import NO_IDEA
 
 FIRST_PAGES = 10  # the quietest start at once: so many pages, or a share of the batch's clicks
 FIRST_SHARE, FIRST_SHARE_OF_TITLES = 0.5, 0.25
@@ -13,14 +14,19 @@ LONGEST_DELAY_SHARE = 0.25  # of the time to the deadline, which does not move
 
 
 def first_ages(facts: Facts) -> Floats:
-    """[test] the age at which its first draw is made. A batch is the single pages of a site, a field and a day."""
+    """[test] the age at which its first draw is made. A batch is the single pages of a site, a field and a day.
+
+    A description without an idea does not wait, since other pages' texts say too little about it.
+    """
     tests, traffic = facts.tests, facts.traffic
     page = np.flatnonzero(np.diff(traffic.test, prepend=-1))
     alone = np.bincount(traffic.test, minlength=len(page)) == 1
+    has_an_idea = (tests.idea[:, 1:] > NO_IDEA).any(1)
+    may_wait = alone & (tests.titled | has_an_idea)
     start = np.floor(tests.started)
     clicks = clicks_before_start(facts)[page] + 1e-9
 
-    keys = np.stack([clicks, alone, tests.titled, start, tests.site])
+    keys = np.stack([clicks, may_wait, tests.titled, start, tests.site])
     order = np.lexsort(keys)
     begins = np.diff(keys[1:, order], prepend=np.nan).any(0)
     batch, first = begins.cumsum() - 1, np.flatnonzero(begins)
@@ -32,5 +38,5 @@ def first_ages(facts: Facts) -> Floats:
     lateness[order] = waits * (1 + share) / 2
 
     longest = np.where(tests.titled, LONGEST_WAIT_FOR_TITLES, LONGEST_WAIT)
-    ages: Floats = np.round(alone * lateness * np.minimum(longest, LONGEST_DELAY_SHARE * tests.deadline))
+    ages: Floats = np.round(may_wait * lateness * np.minimum(longest, LONGEST_DELAY_SHARE * tests.deadline))
     return ages

@@ -2,9 +2,10 @@
 
     effect[test, variant] = the mean of challengers + idea[variant] + own[test, variant]
 
-The mean and the ideas are the shared terms. A setting is one sd for ideas and one for own effects. Given the setting,
-and which tests are the rare ones with a wider sd, all is Gaussian: own effects integrate out test by test, and leave
-a small system for the shared terms. EM finds the rare tests, and the settings are blended by their likelihood.
+The mean and the ideas are the shared terms. A setting is one sd for ideas and one for own effects; in the last setting,
+no text makes any difference. Given the setting, and which tests are the rare ones with a wider sd, all is Gaussian: own
+effects integrate out test by test, and leave a small system for the shared terms. EM finds the rare tests, and the
+settings are blended by their likelihood.
 
 In einsum, k is the kind of test (usual or rare), g the setting, s the site, t the test, v the variant, r the reading
 and i the shared term. The product has one site at a time; the simulator has many, of equal size.
@@ -21,6 +22,7 @@ from seobandit.stats.joint import Joint
 from seobandit.stats.prior import IDEA_SDS, OWN_SDS, Start
 
 SITES_OWN, NO_IDEA = -1, 0  # in place of an idea's number: a page's first text, and a challenger without an idea
+NEXT_TO_NOTHING = 0.003
 EM_STEPS = 3
 LEAST_PRECISION = 0.01  # below it, a reading is rounding error
 
@@ -51,9 +53,9 @@ class _Settings:
     own_variance: Floats  # [kind, setting, 1, 1, 1]
     own_sd: Floats  # [setting]
     idea_sd: Floats  # [setting]
-    term_mean: Floats  # [shared term]
+    term_mean: Floats  # [setting, 1, shared term]
     term_variance: Floats  # [setting, 1, shared term]
-    kind_chance: Floats  # [kind, 1, 1, 1]
+    kind_chance: Floats  # [kind, setting, 1, 1]
 
 
 @dataclass(frozen=True)
@@ -104,27 +106,31 @@ def _readings(mean: Floats, covariance: Floats, idea: Ints, sites: int, trust: f
 
 
 def _settings(start: Start, ideas: int) -> _Settings:
-    of_own = list(zip(start.own_chances, np.square(OWN_SDS), strict=True))
-    of_ideas = list(zip(start.idea_chances, np.square(IDEA_SDS), strict=True))
+    of_own = zip(start.own_chances, OWN_SDS, strict=True)
+    of_ideas = list(zip(start.idea_chances, IDEA_SDS, strict=True))
     if not ideas:  # then nothing can be learned about their sd
-        of_ideas = [(1, np.dot(start.idea_chances, IDEA_SDS) ** 2)]
-    rows = [(first * second, own, idea) for (first, own), (second, idea) in product(of_own, of_ideas) if first * second]
-    chance, own, idea = np.array(rows).T
-    term_variance = np.array([[start.mean_sd**2, *[variance] * ideas, start.common_error**2] for variance in idea])
+        of_ideas = [(1, np.dot(start.idea_chances, IDEA_SDS))]
+    rows = [
+        ((1 - start.null_chance) * own_chance * idea_chance, start.mean, start.mean_sd, own, idea, start.rare_chance)
+        for (own_chance, own), (idea_chance, idea) in product(of_own, of_ideas)
+    ]
+    rows.append((start.null_chance, 0, NEXT_TO_NOTHING, NEXT_TO_NOTHING, NEXT_TO_NOTHING, NEXT_TO_NOTHING))
+    chance, mean, mean_sd, own_sd, idea_sd, rare_chance = np.array([row for row in rows if row[0]]).T
+    term_sd = np.column_stack([mean_sd, *[idea_sd] * ideas, np.full(len(chance), start.common_error)])
     return _Settings(
         log_chance=np.log(chance),
-        own_variance=np.stack([own, np.maximum(own, start.rare_sd**2)])[..., None, None, None],
-        own_sd=np.sqrt(own),
-        idea_sd=np.sqrt(idea),
-        term_mean=np.append(start.mean, np.zeros(ideas + 1)),
-        term_variance=term_variance[:, None],
-        kind_chance=np.reshape([1 - start.rare_chance, start.rare_chance], (2, 1, 1, 1)),
+        own_variance=np.square([own_sd, np.maximum(own_sd, start.rare_sd)])[..., None, None, None],
+        own_sd=own_sd,
+        idea_sd=idea_sd,
+        term_mean=np.pad(mean[:, None, None], ((0, 0), (0, 0), (0, ideas + 1))),
+        term_variance=np.square(term_sd)[:, None],
+        kind_chance=np.stack([1 - rare_chance, rare_chance])[..., None, None],
     )
 
 
 def _fit(readings: _Readings, settings: _Settings) -> _Fit:
     precision, score = readings.precision, readings.score
-    sites, count = len(score), len(settings.term_mean)
+    sites, count = len(score), settings.term_mean.shape[2]
     design = readings.read_terms.reshape(sites, -1, count)
     damping = 1 / (1 + settings.own_variance * precision)
     kind_odds = settings.kind_chance * np.sqrt(damping.prod(-1))

@@ -15,6 +15,7 @@ IDEA_SDS = (0.003, 0.025, 0.05, 0.11)
 class Start:
     """What a site believes before its first test. Effects are on log clicks."""
 
+    null_chance: float  # that no text makes any difference on this site; the rest describes the other sites
     mean: float  # of challengers, against the texts that they replace
     mean_sd: float
     own_chances: tuple[float, ...]  # of OWN_SDS
@@ -27,9 +28,10 @@ class Start:
 
 
 DESCRIPTIONS = Start(
-    mean=-0.01,
+    null_chance=0.04,
+    mean=-0.005,
     mean_sd=0.017,
-    own_chances=(0.18, 0.1, 0.33, 0.24, 0.11, 0.04),
+    own_chances=(0.07, 0.17, 0.36, 0.24, 0.11, 0.05),
     idea_chances=(0.25, 0.35, 0.28, 0.12),
     rare_chance=0.03,
     rare_sd=0.15,
@@ -38,6 +40,7 @@ DESCRIPTIONS = Start(
     trust=1,
 )
 TITLES = Start(
+    null_chance=0.05,
     mean=-0.02,
     mean_sd=0.04,
     own_chances=(0.12, 0.13, 0.22, 0.25, 0.2, 0.08),
@@ -49,7 +52,7 @@ TITLES = Start(
     trust=0.65,  # on real pages, raw clicks run in trends that the noise model does not describe
 )
 # One change made by hand has no other tests to show whether its site's titles matter much, and they can.
-ONE_TITLE = replace(TITLES, mean=0, own_chances=(0, 0, 0, 0, 0, 1), rare_chance=0.5, rare_sd=0.25)
+ONE_TITLE = replace(TITLES, null_chance=0, mean=0, own_chances=(0, 0, 0, 0, 0, 1), rare_chance=0.5, rare_sd=0.25)
 
 
 @dataclass(frozen=True)
@@ -66,7 +69,8 @@ class Prior:
     def at_first(cls, titles: bool = False) -> "Prior":
         start = TITLES if titles else DESCRIPTIONS
         own, idea = fmean(OWN_SDS, start.own_chances), fmean(IDEA_SDS, start.idea_chances)
-        return cls(start.mean, start.mean_sd, own, idea)
+        matters = 1 - start.null_chance
+        return cls(matters * start.mean, start.mean_sd, matters * own, matters * idea)
 
     def of_idea(self, name: str | None) -> tuple[float, float]:
         """An idea's mean log effect over pages, and its sd. It need not have been tried. None is no idea."""

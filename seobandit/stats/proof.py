@@ -8,7 +8,7 @@ from seobandit.stats.arrays import Floats
 LEAST_AGE = 14  # days
 # A lead must exceed the margin by so many standard errors. The margin is what holds false winners down on busy pages.
 MARGIN = 0.01
-AT_DEADLINE, EXTRA_AT_START, EXTRA_FOR_RIVALS = 1.75, 0.5, 0.05
+AT_DEADLINE, EXTRA_AT_START, EXTRA_FOR_RIVALS = 1.8, 0.5, 0.05
 
 
 def bar(variants: ArrayLike, elapsed: ArrayLike) -> Floats:

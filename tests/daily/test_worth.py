@@ -122,10 +122,10 @@ def test_a_site_may_keep_its_originals_at_the_deadline_whatever_the_general_sett
 
 
 def test_the_busiest_page_of_a_large_batch_waits_and_the_user_is_told(bot):
-    rows = ["url,variant 1"]
+    rows = ["url,variant 1,variant 1 idea"]
     for number, clicks in enumerate([10] * 11 + [30]):
         bot.shop.add_page(f"/item-{number}", "Item", "An item.", clicks_a_day=clicks, history_days=20)
-        rows.append(f"{bot.shop.url(f'/item-{number}')},Item {number} is on sale.")
+        rows.append(f"{bot.shop.url(f'/item-{number}')},Item {number} is on sale.,sale")
     (bot.folder / "plan.csv").write_text("\n".join(rows), encoding="utf-8")
     assert "will follow within" in bot.call("add", "--from", bot.folder / "plan.csv").output
     bot.run()

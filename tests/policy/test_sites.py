@@ -38,8 +38,18 @@ def changes(monkeypatch, scenario):
     return np.array(sorted(made)).T
 
 
-def test_a_large_batch_starts_on_its_quietest_pages():
-    decisions = decide(facts(np.arange(1, 41)[:, None] * np.ones(START), now=START + 0.5))
+def new_batch():
+    return facts(np.arange(1, 41)[:, None] * np.ones(START), now=START + 0.5)
+
+
+def test_descriptions_without_an_idea_all_start_at_once():
+    assert (decide(new_batch()).draw == 1).all()
+
+
+def test_an_idea_starts_on_a_large_batchs_quietest_pages():
+    batch = new_batch()
+    batch.tests.idea[:, 1] = 1
+    decisions = decide(batch)
     assert (decisions.draw[:10] == 1).all()
     assert (decisions.draw[-10:] == NOBODY).all()
     assert (np.diff(decisions.first_age) >= 0).all()

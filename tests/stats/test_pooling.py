@@ -48,6 +48,10 @@ def test_luck_among_equal_variants_is_not_added_up():
     assert claim.low <= 0 <= claim.likely < 0.15 * 100 * measured.clip(0).sum()
 
 
+def test_a_site_can_learn_that_its_texts_make_no_difference():
+    assert claim_for_the_leaders(evidence(noise(400, 0.04), 0.04)).likely < 0.002 * 100 * 400
+
+
 def test_real_differences_are_claimed_in_full():
     true = noise(200, 0.12)
     known = evidence(true + noise(200, 0.06, seed=1), 0.06)
