@@ -4,10 +4,10 @@ from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date, timedelta
-from itertools import groupby, pairwise
+from itertools import chain, groupby, pairwise
 
 import numpy as np
-from sqlalchemy.orm import Session
+from sqlalchemy.orm import Session, defer, lazyload
 
 from seobandit.basics import clock
 from seobandit.basics.long_work import batches
@@ -17,8 +17,10 @@ from seobandit.reports.loading import TESTS_A_QUERY, load_tests
 from seobandit.reports.standing import Standing
 from seobandit.settings.model import Settings
 from seobandit.stats.arrays import Floats, Ints
-from seobandit.store.record import load_record
+from seobandit.store.record import Record, load_record
 from seobandit.store.tests import Period, Test
+
+NOT_NEEDED = defer(Test.figures), defer(Test.forecast), lazyload(Test.orders)  # for crediting days
 
 
 @dataclass(frozen=True)
@@ -99,18 +101,25 @@ class DaysOfATest(CreditedDays):
 
 
 def histories(session: Session, settings: Settings, standings: Sequence[Standing]) -> Iterator[DaysOfATest]:
-    """A site at a time, and a few tests at a time, so that memory stays flat."""
+    return chain.from_iterable(histories_in_batches(session, settings, standings))
+
+
+def histories_in_batches(
+    session: Session, settings: Settings, standings: Sequence[Standing]
+) -> Iterator[list[DaysOfATest]]:
+    """A few tests of one site at a time, so that memory stays flat. A batch's arrays cover the same days."""
     freezes = {site.property: site.freezes for site in settings.sites}
     for _, of_site in groupby(sorted(standings, key=lambda test: test.site_id), lambda test: test.site_id):
         for ids in batches([test.id for test in of_site], TESTS_A_QUERY):
-            tests = load_tests(session, ids)
-            record = load_record(session, tests, freezes[tests[0].site.property])
-            credited, first_row = credit_days(record.facts).variant, 0
-            for test in tests:
-                rows = slice(first_row, first_row + len(test.members))
-                first_row = rows.stop
-                clicks, impressions, position = record.read[:, rows]
-                start, variants = (clock.pacific_day(test.started_at) - record.first_day).days, len(test.variants)
-                yield DaysOfATest(
-                    record.first_day, start, variants, clicks, impressions, position, credited[rows], test
-                )
+            tests = load_tests(session, ids, *NOT_NEEDED)
+            yield list(_by_test(load_record(session, tests, freezes[tests[0].site.property])))
+
+
+def _by_test(record: Record) -> Iterator[DaysOfATest]:
+    credited, first_row = credit_days(record.facts).variant, 0
+    for test in record.tests:
+        rows = slice(first_row, first_row + len(test.members))
+        first_row = rows.stop
+        clicks, impressions, position = record.read[:, rows]
+        start, variants = (clock.pacific_day(test.started_at) - record.first_day).days, len(test.variants)
+        yield DaysOfATest(record.first_day, start, variants, clicks, impressions, position, credited[rows], test)

@@ -1,12 +1,11 @@
 """Everything on record, as CSV files."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from datetime import date, datetime
-from functools import cache
-from itertools import chain, repeat
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
 from sqlalchemy import ColumnElement, select
 from sqlalchemy.orm import Session
 
@@ -14,12 +13,13 @@ from seobandit.basics import clock
 from seobandit.basics.errors import UserError
 from seobandit.basics.labels import LABELS
 from seobandit.policy.facts import NOBODY
-from seobandit.reports.credited_days import DaysOfATest, histories
+from seobandit.reports.credited_days import DaysOfATest, histories_in_batches
 from seobandit.reports.due import stored_sites
 from seobandit.reports.loading import load_standings, on_sites
 from seobandit.reports.standing import Standing
 from seobandit.settings.model import Settings, SiteSettings
 from seobandit.sheets.write import check_not_the_users, csv_line, write_csv_lines, write_sheet
+from seobandit.stats.arrays import Floats, Ints
 from seobandit.store.history import Sight, Sighting, Text
 from seobandit.store.sites import Page
 from seobandit.store.tests import Decision, Member, Test
@@ -57,11 +57,12 @@ def export_csv(session: Session, settings: Settings, sites: list[SiteSettings], 
 
     def days() -> Iterator[str]:
         """There are too many to keep, so the other files' rows are gathered on the way."""
-        for history in histories(session, settings, list(tests.values())):
-            test = tests[history.test.id]
-            for name, rows in of_a_test.items():
-                kept[name] += [(test.id, test.name, *row) for row in rows(test, history)]
-            yield from _days(test, history)
+        for some in histories_in_batches(session, settings, list(tests.values())):
+            for history in some:
+                test = tests[history.test.id]
+                for name, rows in of_a_test.items():
+                    kept[name] += [(test.id, test.name, *row) for row in rows(test, history)]
+            yield from _days(some)
 
     write_csv_lines(folder / "days.csv", headers["days"], days())
     for name, rows in {**kept, "texts": _texts(session, which), "draws": _draws(session, which)}.items():
@@ -110,59 +111,52 @@ def _periods(test: Standing, history: DaysOfATest) -> Iterator[CsvRow]:
         )
 
 
-def _days(test: Standing, history: DaysOfATest) -> Iterator[str]:
+def _days(some: Sequence[DaysOfATest]) -> Iterator[str]:
     """A page's lines at a time. Only the first cells hold users' text, so the rest need no checking."""
-    for row, member in enumerate(history.test.members):
-        whose = csv_line([test.id, test.name, member.page.url]).removesuffix("\r\n")
-        read = np.flatnonzero(np.isfinite(history.clicks[row]))
-        columns = (
-            map(_date_cell, (read + history.first_day.toordinal()).tolist()),
-            map(_variant_cell, history.credited[row, read].tolist()),
-            map(_count_cell, history.impressions[row, read].astype(int).tolist()),
-            map(_count_cell, history.clicks[row, read].astype(int).tolist()),
-            map(_position_cell, np.fmax(100 * history.position[row, read], 0).round().astype(int).tolist()),
-        )
-        yield "".join(chain.from_iterable(zip(repeat(whose), *columns)))
+    pages = [(one.test.id, one.test.name, member.page.url) for one in some for member in one.test.members]
+    clicks = np.concatenate([one.clicks for one in some])
+    read = np.isfinite(clicks)
+    impressions = np.concatenate([one.impressions for one in some])[read]
+    position = np.concatenate([one.position for one in some])[read]
+    credited = np.concatenate([one.credited for one in some])[read]
+    row, column = np.nonzero(read)
+    cells = [
+        _worded(row, lambda row: csv_line(pages[row]).removesuffix("\r\n")),
+        _worded(column, lambda column: f",{some[0].day(column)}"),
+        _worded(credited, lambda variant: f",{LABEL_OF[variant]}"),
+        _worded(impressions, lambda count: f",{count}"),
+        _worded(clicks[read], lambda count: f",{count}"),
+        # A day with no impressions has no position.
+        _worded(np.fmax(100 * position, 0).round(), lambda hundredths: f",{hundredths / 100 or ''}\r\n"),
+    ]
+    for lines in np.split(np.column_stack(cells), read.sum(1).cumsum()):
+        yield "".join(lines.ravel().tolist())
 
 
-# Millions of cells hold a few thousand values, so each is worded once.
-@cache
-def _date_cell(ordinal: int) -> str:
-    return f",{date.fromordinal(ordinal)}"
-
-
-@cache
-def _variant_cell(variant: int) -> str:
-    return f",{LABEL_OF[variant]}"
-
-
-@cache
-def _count_cell(count: int) -> str:
-    return f",{count}"
-
-
-@cache
-def _position_cell(hundredths: int) -> str:
-    """It ends the line. A day with no impressions has no position."""
-    return f",{hundredths / 100 or ''}\r\n"
+def _worded(whole_numbers: Floats | Ints, word: Callable[[int], str]) -> NDArray[np.object_]:
+    """Millions of cells hold a few thousand values, so each is worded once."""
+    distinct, which = np.unique(whole_numbers.astype(int), return_inverse=True)
+    return np.array([word(number) for number in distinct.tolist()], object)[which]
 
 
 def _texts(session: Session, which: ColumnElement[bool]) -> Iterator[CsvRow]:
     """Each version of each variant, then whatever the public page was seen to show."""
     pages = select(Test.id, Test.name, Page.url).select_from(Member).join(Test).join(Page).where(which)
     versions = pages.join(Text).add_columns(Text.variant, Text.at, Text.title, Text.description)
-    for *whose, variant, at, title, description in session.execute(versions.order_by(Member.id, Text.id)):
+    for *whose, variant, at, title, description in session.connection().execute(versions.order_by(Member.id, Text.id)):
         yield *whose, "variant", LABELS[variant], _day(at), None, title, description
     read = pages.join(Sighting).where(Sighting.kind.in_([Sight.READ, Sight.READ_AS_EDIT]))
     seen = read.add_columns(Sighting.first_at, Sighting.last_at, Sighting.title, Sighting.description)
-    for *whose, first_at, last_at, title, description in session.execute(seen.order_by(Member.id, Sighting.id)):
+    for *whose, first_at, last_at, title, description in session.connection().execute(
+        seen.order_by(Member.id, Sighting.id)
+    ):
         yield *whose, "page", None, _day(first_at), _day(last_at), title, description
 
 
 def _draws(session: Session, which: ColumnElement[bool]) -> Iterator[CsvRow]:
     columns = Test.id, Test.name, Page.url, Decision.made_at, Decision.variant, Decision.chances
     draws = select(*columns).select_from(Decision).join(Member).join(Test).join(Page).where(which)
-    for *whose, made_at, variant, chances in session.execute(draws.order_by(Member.id, Decision.id)):
+    for *whose, made_at, variant, chances in session.connection().execute(draws.order_by(Member.id, Decision.id)):
         yield *whose, _day(made_at), LABELS[variant], chances[variant]
 
 

@@ -8,6 +8,7 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, func, select
 from sqlalchemy.orm import Session
+from sqlalchemy.orm.interfaces import ORMOption
 
 from seobandit.basics import clock
 from seobandit.basics.labels import LABELS, ORIGINAL
@@ -77,8 +78,8 @@ def _variants(test: Any, rows: list[Any]) -> list[VariantStanding]:
     ]
 
 
-def load_tests(session: Session, ids: Sequence[int]) -> Sequence[Test]:
-    return session.scalars(select(Test).where(Test.id.in_(ids)).order_by(Test.id)).all()
+def load_tests(session: Session, ids: Sequence[int], *options: ORMOption) -> Sequence[Test]:
+    return session.scalars(select(Test).where(Test.id.in_(ids)).order_by(Test.id).options(*options)).all()
 
 
 def in_full(session: Session, standings: Sequence[Standing]) -> list[Standing]:

@@ -4,11 +4,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import date, datetime, time, timedelta
 from hashlib import blake2b
-from itertools import chain
+from typing import Any
 from urllib.parse import urlsplit
 
 import numpy as np
-from sqlalchemy import Integer, cast, func, literal, select
+from sqlalchemy import BigInteger, Integer, Select, Text, case, cast, func, literal, select
 from sqlalchemy.orm import Session
 
 from seobandit.basics import clock
@@ -23,6 +23,8 @@ from seobandit.store.sites import PageDay, SiteDay, TitleChange
 from seobandit.store.tests import Decision, Member, State, Status, Test
 
 HISTORY_DAYS = 180
+POSITION_UNIT = 2.0**52  # times this, a position is a whole number, and loses no digit
+WORST_POSITION = 2000.0  # far beyond Google's last result; much more would overflow that number
 TITLE_RECRAWL_DAYS = 7  # a new title reaches Google some time in these days, so they count for nobody
 
 
@@ -122,24 +124,30 @@ def _page_days(session: Session, members: list[Member], last_days: list[date | N
     page_ids, row_of_member = np.unique([member.page_id for member in members], return_inverse=True)
     table = np.zeros((3, len(page_ids), calendar.days))
     table[2] = np.nan
-    # The database counts the days, since a Python date for each row would take longer than the query.
-    if session.get_bind().dialect.name == "sqlite":
-        column = cast(func.julianday(PageDay.day) - func.julianday(calendar.first.isoformat()), Integer)
-    else:
-        column = cast(PageDay.day - literal(calendar.first), Integer)
-    query = select(PageDay.page_id, column, PageDay.clicks, PageDay.impressions, PageDay.position).where(
-        PageDay.day.between(calendar.first, calendar.last)
-    )
+    days = _days_as_lists(session, calendar)
     for some in batches(page_ids.tolist()):
-        with session.connection().execute(query.where(PageDay.page_id.in_(some))) as result:
-            cells = np.fromiter(chain.from_iterable(result.cursor.fetchall()), np.float64).reshape(-1, 5).T
-        table[:, np.searchsorted(page_ids, cells[0]), cells[1].astype(int)] = cells[2:]
+        for page_id, *lists in session.execute(days.where(PageDay.page_id.in_(some))):
+            columns, clicks, impressions, position = (np.fromstring(own, np.int64, sep=",") for own in lists)
+            table[:, page_ids.searchsorted(page_id), columns] = clicks, impressions, position / POSITION_UNIT
     read = np.full((3, len(members), calendar.days), np.nan)
     for row, (member, last_day) in enumerate(zip(members, last_days, strict=True)):
         if last_day:
             known = calendar.columns(history_start(member.test), last_day)
             read[:, row, known] = table[:, row_of_member[row], known]
     return read
+
+
+def _days_as_lists(session: Session, calendar: _Calendar) -> Select[*tuple[Any, ...]]:
+    """A row for each page, with lists of whole numbers. A Python row for each day would take twice as long."""
+    if session.get_bind().dialect.name == "sqlite":
+        column = cast(func.julianday(PageDay.day) - func.julianday(calendar.first.isoformat()), Integer)
+    else:
+        column = cast(PageDay.day - literal(calendar.first), Integer)
+    position = case((PageDay.position < WORST_POSITION, PageDay.position), else_=WORST_POSITION)
+    numbers = column, PageDay.clicks, PageDay.impressions, cast(position * POSITION_UNIT, BigInteger)
+    lists = [func.aggregate_strings(cast(number, Text), ",") for number in numbers]
+    in_calendar = PageDay.day.between(calendar.first, calendar.last)
+    return select(PageDay.page_id, *lists).where(in_calendar).group_by(PageDay.page_id)
 
 
 def _left_out(session: Session, tests: Sequence[Test], freezes: Sequence[Freeze], calendar: _Calendar) -> Bools:
