@@ -11,7 +11,7 @@ from seobandit.drafting.start_offers import start_offers
 from seobandit.drafting.without_round import without_a_round
 from seobandit.settings.model import Settings, SiteSettings
 from seobandit.store.database import open_database
-from seobandit.store.offers import Fate
+from seobandit.store.offers import Fate, Offer
 from seobandit.store.queries import find_name
 
 
@@ -53,30 +53,37 @@ def named(waiting: Sequence[Waiting], names: Sequence[str]) -> list[Waiting]:
 
 def approve(settings: Settings, chosen: Sequence[Waiting]) -> Approved:
     approved, ids = Approved(), {one.offer_id for one in chosen}
-    for site in {one.site.property: one.site for one in chosen}.values():
-        with open_database(settings) as database, database.lock(site.property), database.session() as session:
-            offers = [offer for offer in waiting_offers(session, site.property) if offer.id in ids]
-            if not offers:  # a run has dealt with them meanwhile
-                continue
-            try:
-                refused = start_offers(
-                    Work(session, Connections(settings, site), offers[0].site, []), offers, Fate.APPROVED
-                )
-            except (ServiceError, UserError) as error:
-                approved.failures.append(f"{site.property}: {error}")
-                continue
-            approved.started += [proposal_of(offer).without(refused) for offer in offers if offer.fate == Fate.APPROVED]
-            approved.failures += [f"{url}: {cause}" for url, cause in refused.items()]
+    with open_database(settings, create=False) as database:
+        for site in _sites_of(chosen):
+            with database.lock(site.property), database.session() as session:
+                offers = [offer for offer in waiting_offers(session, site.property) if offer.id in ids]
+                if offers:  # unless a run has dealt with them meanwhile
+                    _start(Work(session, Connections(settings, site), offers[0].site, []), offers, approved)
     return approved
+
+
+def _start(work: Work, offers: Sequence[Offer], approved: Approved) -> None:
+    try:
+        refused = start_offers(work, offers, Fate.APPROVED)
+    except (ServiceError, UserError) as error:
+        approved.failures.append(f"{work.site_settings.property}: {error}")
+        return
+    approved.started += [proposal_of(offer).without(refused) for offer in offers if offer.fate == Fate.APPROVED]
+    approved.failures += [f"{url}: {cause}" for url, cause in refused.items()]
 
 
 def reject(settings: Settings, chosen: Sequence[Waiting]) -> list[Proposal]:
     rejected, ids = [], {one.offer_id for one in chosen}
-    for site_property in dict.fromkeys(one.site.property for one in chosen):
-        with open_database(settings) as database, database.lock(site_property), database.session() as session:
-            for offer in waiting_offers(session, site_property):
-                if offer.id in ids:
-                    close(session, offer, Fate.REJECTED)
-                    rejected.append(proposal_of(offer))
-            session.commit()
+    with open_database(settings, create=False) as database:
+        for site in _sites_of(chosen):
+            with database.lock(site.property), database.session() as session:
+                for offer in waiting_offers(session, site.property):
+                    if offer.id in ids:
+                        close(session, offer, Fate.REJECTED)
+                        rejected.append(proposal_of(offer))
+                session.commit()
     return rejected
+
+
+def _sites_of(chosen: Sequence[Waiting]) -> list[SiteSettings]:
+    return list({one.site.property: one.site for one in chosen}.values())
