@@ -3,9 +3,6 @@
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from datetime import date, timedelta
-
-import numpy as np
 
 from seobandit.advice.flaws import cut_off, missing_words, quoted_list, title_cut_off
 from seobandit.advice.outlook import Forecaster, outlooks
@@ -15,13 +12,9 @@ from seobandit.pages.live import Healthy
 from seobandit.pages.testable import Untestable, fetch_to_test
 from seobandit.pages.text import plain
 from seobandit.search_console.client import SearchConsole
-from seobandit.search_console.performance import page_days
 from seobandit.settings.model import SiteSettings, SnippetField
-from seobandit.stats.forecast import TYPICAL_NOISE, page_noise
+from seobandit.stats.forecast import TYPICAL_NOISE
 from seobandit.store.tests import Outlook
-
-NOISE_DAYS = 84
-MOST_HISTORIES = 200  # pages whose days are read, which takes a request or two; the rest are taken to be typical
 
 
 @dataclass(frozen=True)
@@ -37,18 +30,6 @@ class Candidate:
 
     def current(self, field: SnippetField) -> str:
         return self.title if field == "title" else self.description or ""
-
-
-def read_noise(
-    console: SearchConsole, site: SiteSettings, pages: Sequence[PageFigures], last: date
-) -> dict[str, float]:
-    """By page key."""
-    pages = pages[:MOST_HISTORIES]
-    days = [last - timedelta(back) for back in reversed(range(NOISE_DAYS))]
-    found = page_days(console, site.property, [page.url for page in pages], days[0], last)
-    counts = np.array([found.get((page.key, day), (np.nan,) * 3) for page in pages for day in days], float)
-    clicks, impressions, _ = counts.T.reshape(3, len(pages), NOISE_DAYS)
-    return dict(zip((page.key for page in pages), page_noise(clicks, impressions).tolist(), strict=True))
 
 
 def look_at(

@@ -13,11 +13,10 @@ from seobandit.basics import clock
 from seobandit.basics.errors import UserError
 from seobandit.pages.urls import clean_url, page_key
 from seobandit.search_console.client import SearchConsole
-from seobandit.search_console.performance import Counts, rows, site_days
+from seobandit.search_console.performance import LONGEST_LAG, Counts, rows, site_days
 from seobandit.settings.model import SiteSettings
 
 RANKING_DAYS = 28  # whole weeks
-LONGEST_LAG = 14
 SLIGHT_SHORTFALL = 1 / 3  # clicks a day; below this, a busier page is the better bet
 NOTHING = Counts(0, 0, 0)
 FILE_ADDRESS = re.compile(

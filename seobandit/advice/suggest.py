@@ -9,11 +9,12 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from seobandit.advice.brand import brand_words
-from seobandit.advice.candidates import Candidate, look_at, read_noise
+from seobandit.advice.candidates import Candidate, look_at
 from seobandit.advice.groups import Group, group_of, propose_groups
 from seobandit.advice.outlook import Forecaster, forecaster_for
 from seobandit.advice.ranking import PageFigures, Ranking, rank_pages
 from seobandit.advice.risky_titles import title_risk
+from seobandit.advice.traffic import MOST_HISTORIES, read_noise
 from seobandit.basics.errors import ServiceError, UserError
 from seobandit.pages.urls import clean_url, in_property, page_key, property_url, site_of
 from seobandit.search_console.client import SearchConsole
@@ -146,7 +147,7 @@ def advise(
     groups = [replace(group, name=claim_name(group.name, names)) for group in groups]
 
     grouped_pages = [page for group in groups for page in group.pages] if request.with_grouped_pages else []
-    noise = read_noise(console, site, listed, ranking.last)
+    noise = read_noise(console, site.property, [page.url for page in listed[:MOST_HISTORIES]], ranking.last)
     seen = look_at(console, site, list(dict.fromkeys(listed + grouped_pages)), noise, forecaster, request.field)
     refused = {key for key, candidate in seen.items() if candidate.obstacle}
     remaining = [

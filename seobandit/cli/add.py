@@ -11,7 +11,7 @@ from seobandit.cli.common import command, finish, say, settings, site_option, ty
 from seobandit.words.wording import count
 
 if TYPE_CHECKING:
-    from seobandit.experiments.add import AddedTest
+    from seobandit.core.entrants import AddedTest
     from seobandit.sheets.patterns import Challenger
 
 FORECASTS_SHOWN = 5
@@ -148,7 +148,7 @@ def _tell_of_waits(tests: list["AddedTest"]) -> None:
     if waits:
         say(
             f"The quieter pages try the challengers first, so that a bad idea does not reach them all. "
-            f"{count(len(waits), 'busier page')} will follow within {count(max(waits), 'day')}."
+            f"About {count(len(waits), 'busier page')} will follow within {count(max(waits), 'day')}."
         )
 
 

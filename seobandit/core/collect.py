@@ -9,6 +9,7 @@ from seobandit.basics import clock
 from seobandit.basics.long_work import batches
 from seobandit.core.moves import moves_between
 from seobandit.core.work import Work
+from seobandit.policy.pace import DATA_LAG_DAYS
 from seobandit.search_console import performance
 from seobandit.search_console.performance import Counts
 from seobandit.store.record import HISTORY_DAYS, history_start
@@ -51,14 +52,13 @@ def collect(work: Work) -> None:
     work.session.execute(
         insert(SiteDay), [{"site_id": site.id, "day": day, **row._asdict()} for day, row in totals.items()]
     )
-    if site.final_day:
-        _tell_of_moves(work, site.final_day + timedelta(1), final_day)
+    _tell_of_moves(work, _first_new_day(work), final_day)
     site.final_day = max(final_day, site.final_day or final_day)
 
 
 def _first_days(work: Work) -> dict[Page, date]:
     """The pages under test, and those that keep a challenger, whose Worth follows their traffic."""
-    lately = clock.today() - timedelta(HISTORY_DAYS // 2)
+    lately = clock.today() - timedelta(HISTORY_DAYS)  # as much as a page's next round needs
     keeping = {winner.page_id for winner in live_winners(work.session, Test.site_id == work.site.id)}
     pages = (
         page
@@ -86,6 +86,12 @@ def _replace_page_days(
         add_page_days(work.session, [(ids[key], day.isoformat(), *row) for (key, day), row in found.items()])
     for page in pages:
         page.collected_to = max(last, page.collected_to or last)
+
+
+def _first_new_day(work: Work) -> date:
+    """In a site's first run, the first that Google had not finished when its tests were added."""
+    began = min((clock.pacific_day(test.started_at) for test in work.unfinished), default=clock.today())
+    return (work.site.final_day or began - timedelta(DATA_LAG_DAYS)) + timedelta(1)
 
 
 def _tell_of_moves(work: Work, first: date, last: date) -> None:

@@ -3,6 +3,8 @@
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
+from typing import NamedTuple
 
 from sqlalchemy import select
 from sqlalchemy.orm import Session, joinedload, selectinload
@@ -22,12 +24,12 @@ from seobandit.pages.urls import clean_url, page_key, site_of
 from seobandit.publishers.protocol import Failed, Stored
 from seobandit.settings.model import SiteSettings
 from seobandit.sheets.filling import columns_used, fill, suits_any_page
-from seobandit.sheets.patterns import Challenger
+from seobandit.sheets.patterns import Challenger, pattern_of
 from seobandit.sheets.plan import PlanRow
 from seobandit.store.history import Outcome
 from seobandit.store.queries import of_sites
 from seobandit.store.sites import Page
-from seobandit.store.tests import Member, Status, Test
+from seobandit.store.tests import Member, Outlook, Status, Test
 from seobandit.words.wording import command_line
 
 
@@ -37,6 +39,7 @@ class Entrant:
 
     row: PlanRow
     url: str = ""
+    key: str = ""  # pages.urls.page_key
     site: str = ""
     challengers: list[Challenger] = field(default_factory=list)  # as typed, or taken from the group
     columns: dict[str, str] = field(default_factory=dict)  # the row's cells that they are filled from
@@ -68,6 +71,50 @@ class Entrant:
         return any(challenger.description for challenger in self.challengers)
 
 
+class AddedVariant(NamedTuple):
+    """As store.tests.Variant has it."""
+
+    number: int
+    title: str | None
+    description: str | None
+    pattern: str | None
+    idea: str | None
+    source: str | None
+
+
+@dataclass
+class AddedTest:
+    name: str
+    pages: list[Entrant]  # those that are added just now
+    joins: Test | None  # their group, if it is already under way
+    # These come from the pages' recent traffic, if Google has any.
+    forecast: list[Outlook] = field(default_factory=list)
+    clicks_a_day: float = 0
+    days_to_wait: int = 0  # before its first challenger
+
+    @property
+    def is_group(self) -> bool:
+        return bool(self.pages[0].group)
+
+    @property
+    def tests_titles(self) -> bool:
+        return self.pages[0].tests_title
+
+    @property
+    def page_keys(self) -> list[str]:
+        earlier = self.joins.members if self.joins else []
+        return [member.page.key for member in earlier] + [entrant.key for entrant in self.pages]
+
+    @cached_property
+    def variants(self) -> list[AddedVariant]:
+        first, variants = self.pages[0], []
+        for number, (typed, shown) in enumerate(zip([Challenger(), *first.challengers], first.snippets, strict=True)):
+            title = shown.title if self.tests_titles else None
+            about = pattern_of(typed), typed.idea or None, typed.source or None
+            variants.append(AddedVariant(number, title, shown.description, *about))
+        return variants
+
+
 def pending(entrants: Sequence[Entrant]) -> list[Entrant]:
     return [entrant for entrant in entrants if not entrant.problem and not entrant.known]
 
@@ -90,8 +137,9 @@ def read_rows(rows: Sequence[PlanRow], sites: Sequence[SiteSettings]) -> list[En
 
     def check(entrant: Entrant) -> None:
         entrant.url = clean_url(entrant.row.url)
+        entrant.key = page_key(entrant.url)
         entrant.site = site_of(entrant.url, sites).property
-        first_row = first_rows.setdefault(page_key(entrant.url), entrant.row.number)
+        first_row = first_rows.setdefault(entrant.key, entrant.row.number)
         if first_row != entrant.row.number:
             raise UserError(f"The page is in row {first_row} already.")
         if not entrant.group:
@@ -134,7 +182,7 @@ def holders_near(session: Session, entrants: Sequence[Entrant]) -> dict[str, Mem
     """By page key, the test that has or last had each of the entrants' pages, and the other pages of their groups."""
     held: dict[str, Member] = {}
     for some in batches(entrants):
-        pages = select(Page.id).where(Page.key.in_([page_key(entrant.url) for entrant in some]))
+        pages = select(Page.id).where(Page.key.in_([entrant.key for entrant in some]))
         groups = select(Test.id).where(Test.name.in_({entrant.group for entrant in some}))
         members = select(Member).where(~Member.released, Member.page_id.in_(pages) | Member.test_id.in_(groups))
         history = joinedload(Member.test), selectinload(Member.sightings), selectinload(Member.writes)
@@ -148,7 +196,7 @@ def check_against_tests(entrants: Sequence[Entrant], held: dict[str, Member], ma
     groups = {test.name: test for test in tests if test.is_group}
 
     def check(entrant: Entrant) -> None:
-        previous = held.get(page_key(entrant.url))
+        previous = held.get(entrant.key)
         if previous and may_be_known and _is_the_same_row(entrant, previous):
             entrant.known = True
             return
@@ -206,7 +254,7 @@ def check_on_site(
         if isinstance(page := pages[entrant.url], Untestable):
             raise UserError(page.reason)
         own = page.snippet
-        if previous := held.get(page_key(entrant.url)):
+        if previous := held.get(entrant.key):
             _refuse_a_leftover(previous, own)
         for challenger in entrant.challengers:
             entrant.columns |= columns_used(challenger, own, entrant.row.columns)
@@ -220,9 +268,9 @@ def check_on_site(
         if isinstance(found := stored[entrant.url], Failed):
             raise UserError(found.reason)
         other = taken.setdefault(found.resource, entrant.url)
-        if page_key(other) != page_key(entrant.url):
+        if page_key(other) != entrant.key:
             raise UserError(f"The page shares its snippet with {other}, which is under test.")
-        _refuse_a_stray(entrant, publisher.laid_by_us(found.value), held.get(page_key(entrant.url)))
+        _refuse_a_stray(entrant, publisher.laid_by_us(found.value), held.get(entrant.key))
         entrant.stored = found
 
     _check_each(entrants, check_page)

@@ -103,7 +103,6 @@ def _figures(record: Record, decisions: Decisions) -> list[Figures]:
             impressions=int(shown),
             clicks=int(clicked),
             monthly_clicks=float(monthly_clicks[test]),
-            first_age=int(decisions.first_age[test]),
             variants=[variant_figures(test, variant) for variant in range(len(credited))],
         )
         for test, (days, shown, clicked, _) in enumerate(totals(np.isfinite(record.read[0])))

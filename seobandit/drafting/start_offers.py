@@ -1,9 +1,11 @@
 """Starts the test that an offer holds, if its pages are still as they were when it was drafted."""
 
+import logging
 from collections.abc import Sequence
 
+from seobandit.basics.errors import ServiceError
 from seobandit.core.entrants import Entrant, check_against_tests, check_on_site, holders_near, pending, read_rows
-from seobandit.core.start import start_tests
+from seobandit.core.start import NO_FORECASTS, start_tests, traffic_for
 from seobandit.core.work import Work
 from seobandit.drafting.brief import Brief, read_briefs
 from seobandit.drafting.checks import Checks
@@ -18,6 +20,8 @@ from seobandit.sheets.plan import PlanRow
 from seobandit.store.offers import Fate, Offer
 
 CHANGED = "The page has changed since this was drafted, so the draft is withdrawn."
+
+log = logging.getLogger(__name__)
 
 
 def start_offers(work: Work, offers: Sequence[Offer], fate: Fate) -> dict[str, str]:
@@ -47,7 +51,12 @@ def start_offers(work: Work, offers: Sequence[Offer], fate: Fate) -> dict[str, s
         elif urls & changed:
             close(work.session, offer, Fate.LAPSED)
     if starting:
-        start_tests(work, pending(entrants), held, read_history=True)
+        try:
+            traffic = traffic_for(work.connections, pending(entrants), held)
+        except ServiceError as error:
+            log.warning("%s %s", error, NO_FORECASTS)
+            traffic = None
+        start_tests(work, pending(entrants), held, traffic)
     work.session.commit()
     return dict.fromkeys(changed, CHANGED) | {one.row.url: one.problem for one in entrants if one.problem}
 

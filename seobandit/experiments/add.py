@@ -4,37 +4,35 @@ import logging
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from datetime import timedelta
+from math import ceil
 
 from seobandit.advice.risky_titles import title_risks
+from seobandit.advice.traffic import MOST_HISTORIES, PageTraffic
 from seobandit.advice.warnings import snippet_warnings
-from seobandit.basics import clock
 from seobandit.basics.errors import ServiceError, UserError
-from seobandit.core.entrants import Entrant, check_against_tests, check_on_site, holders_near, pending, read_rows
-from seobandit.core.start import HISTORY_LATER, start_tests
+from seobandit.core.entrants import (
+    AddedTest,
+    Entrant,
+    check_against_tests,
+    check_on_site,
+    holders_near,
+    pending,
+    read_rows,
+)
+from seobandit.core.start import NO_FORECASTS, start_tests, traffic_for
 from seobandit.core.work import Connections, Work
 from seobandit.pages.live import Healthy
 from seobandit.pages.testable import fetch_to_test
 from seobandit.pages.urls import addresses_of_path, is_a_path
 from seobandit.search_console.client import SearchConsole
-from seobandit.search_console.performance import site_days
 from seobandit.search_console.refusals import Denied
 from seobandit.settings.model import Settings, SiteSettings
 from seobandit.sheets.plan import PlanRow, PlanSheet
 from seobandit.store.database import Database, open_database
 from seobandit.store.queries import site_for
-from seobandit.store.tests import Outlook
+from seobandit.store.tests import Member
 
 log = logging.getLogger(__name__)
-
-
-@dataclass(frozen=True)
-class AddedTest:
-    name: str
-    is_group: bool
-    pages: list[Entrant]  # those that joined it just now
-    forecast: list[Outlook]
-    days_to_wait: int  # before its first challenger
 
 
 @dataclass
@@ -52,7 +50,11 @@ class _SiteBatch:
 
     entrants: list[Entrant]
     connections: Connections
-    console: SearchConsole | None  # None if Google does not answer
+    traffic: dict[str, PageTraffic] | None  # None if Google does not answer
+
+    @property
+    def console(self) -> SearchConsole | None:
+        return None if self.traffic is None else self.connections.console
 
     @property
     def site(self) -> SiteSettings:
@@ -74,7 +76,7 @@ def add_tests(
     with open_database(settings, create=False) as database, database.session() as session:
         held = holders_near(session, pending(entrants))
         check_against_tests(entrants, held, may_be_known=from_file)
-        batches = _by_site(settings, pending(entrants))
+        batches = _by_site(settings, pending(entrants), held)
         for batch in batches:
             if not allow_risky_titles:
                 _refuse_risky_titles(batch)
@@ -107,7 +109,7 @@ def _with_full_addresses(rows: Sequence[PlanRow], sites: Sequence[SiteSettings])
     return [replace(row, url=found.get(row.url, row.url)) for row in rows]
 
 
-def _by_site(settings: Settings, entrants: list[Entrant]) -> list[_SiteBatch]:
+def _by_site(settings: Settings, entrants: list[Entrant], held: dict[str, Member]) -> list[_SiteBatch]:
     sites = {site.property: site for site in settings.sites}
     by_property = defaultdict(list)
     for entrant in entrants:
@@ -115,19 +117,16 @@ def _by_site(settings: Settings, entrants: list[Entrant]) -> list[_SiteBatch]:
     batches = []
     for site_property, own in by_property.items():
         connections = Connections(settings, sites[site_property])
-        batches.append(_SiteBatch(own, connections, _answering_console(connections)))
+        histories = ceil(MOST_HISTORIES * len(own) / len(entrants))  # the site's share
+        try:
+            traffic = traffic_for(connections, own, held, histories)
+        except Denied as error:
+            raise UserError(str(error)) from error
+        except ServiceError as error:
+            log.warning("%s %s", error, NO_FORECASTS)
+            traffic = None
+        batches.append(_SiteBatch(own, connections, traffic))
     return batches
-
-
-def _answering_console(connections: Connections) -> SearchConsole | None:
-    try:
-        site_days(connections.console, connections.site.property, clock.today() - timedelta(7), clock.today())
-    except Denied as error:
-        raise UserError(str(error)) from error
-    except ServiceError as error:
-        log.warning("%s %s", error, HISTORY_LATER)
-        return None
-    return connections.console
 
 
 def _refuse_risky_titles(batch: _SiteBatch) -> None:
@@ -168,11 +167,4 @@ def _start(database: Database, batch: _SiteBatch, dry_run: bool) -> list[AddedTe
         if any(entrant.problem for entrant in batch.entrants):
             raise UserError("Another command changed these pages' tests just now. Try again.")
         work = Work(session, batch.connections, site_for(session, batch.site.property), [], dry_run)
-        tests = start_tests(work, batch.entrants, held, read_history=batch.console is not None)
-    pages = defaultdict(list)
-    for entrant in batch.entrants:
-        pages[entrant.test_name].append(entrant)
-    return [
-        AddedTest(test.name, test.is_group, pages[test.name], test.forecast, test.figures.get("first_age", 0))
-        for test in tests
-    ]
+        return start_tests(work, batch.entrants, held, batch.traffic)

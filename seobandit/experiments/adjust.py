@@ -11,7 +11,6 @@ from seobandit.core.learn import learn
 from seobandit.core.orders import retire
 from seobandit.core.outdated import outdated_challengers
 from seobandit.core.revise import add_typed_version, as_typed, carry_numbers, refill_patterns
-from seobandit.core.start import new_variant
 from seobandit.core.target import is_over, target
 from seobandit.core.texts import check_snippets
 from seobandit.core.work import Work
@@ -20,10 +19,10 @@ from seobandit.pages.changes import is_small_revision
 from seobandit.pages.snippet import Snippet, texts_of
 from seobandit.settings.model import Settings
 from seobandit.sheets.filling import NO_DESCRIPTION, fill, suits_any_page
-from seobandit.sheets.patterns import Challenger
+from seobandit.sheets.patterns import Challenger, pattern_of
 from seobandit.store.history import Text
 from seobandit.store.record import age
-from seobandit.store.tests import Member
+from seobandit.store.tests import Member, Variant
 from seobandit.words.wording import long_date
 
 NEEDS_A_PATTERN = "Each page of a group needs its own text. Build it from {title} or {original}"
@@ -35,7 +34,7 @@ def add_variant(settings: Settings, name: str, site: str | None, typed: Challeng
             raise UserError(f"{NEEDS_A_PATTERN}.")
         number = len(test.variants)
         snippets = {member: _checked(work, member, number, typed) for member in test.members}
-        test.variants.append(new_variant(number, typed))
+        test.variants.append(Variant(number=number, pattern=pattern_of(typed), idea=typed.idea or None))
         for member, snippet in snippets.items():
             add_typed_version(member, number, typed, snippet)
         learn(work)
@@ -68,7 +67,7 @@ def edit_variant(
             result.lines.append(f"  {member.page.url}: “{snippet}” {note}")
         result.lines += _warnings(work, number, snippets)
         if len(members) == len(work.members):
-            test.variants[number].pattern = new_variant(number, typed).pattern
+            test.variants[number].pattern = pattern_of(typed)
         carry_out(work, members, result)
         if not test.finished:
             learn(work)

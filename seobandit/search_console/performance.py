@@ -15,6 +15,7 @@ from seobandit.pages.urls import page_key
 if TYPE_CHECKING:  # Google's client is slow to import, and `pause` and `stop` do without it
     from seobandit.search_console.client import Json, SearchConsole
 
+LONGEST_LAG = 14  # days by which the final figures may trail
 ROWS_A_REQUEST = 25_000
 FILTER_BYTES = 4096  # Google's limit may count characters, but bytes are safe either way
 URL_TAIL = 40  # characters; enough to tell most pages apart, and a hundred fit in one filter
@@ -72,18 +73,38 @@ def page_days(
     console: SearchConsole, site_property: str, urls: Sequence[str], first: date, last: date
 ) -> dict[tuple[str, date], Counts]:
     """By page key and day. A day without impressions has no row."""
-    wanted = set(map(page_key, urls))
-    key_of, day_of = cache(page_key), cache(date.fromisoformat)
-    raw: dict[tuple[str, ...], Counts] = {}
-    for page_filter in page_filters(urls):
-        raw |= rows(console, site_property, first, last, ["date", "page"], [page_filter])
+    day_of = cache(date.fromisoformat)
     found: dict[tuple[str, date], Counts] = {}
-    for (day, url), counts in raw.items():
+    for key, (day, _), counts in _rows_of_pages(console, site_property, urls, first, last, ["date", "page"]):
+        cell = key, day_of(day)
+        found[cell] = found[cell].plus(counts) if cell in found else counts
+    return found
+
+
+def page_clicks(
+    console: SearchConsole, site_property: str, urls: Sequence[str], first: date, last: date
+) -> dict[str, int]:
+    """Each page's total, by page key."""
+    clicks = dict.fromkeys(map(page_key, urls), 0)
+    for key, _, counts in _rows_of_pages(console, site_property, urls, first, last, ["page"]):
+        clicks[key] += counts.clicks
+    return clicks
+
+
+def _rows_of_pages(
+    console: SearchConsole, site_property: str, urls: Sequence[str], first: date, last: date, dimensions: Sequence[str]
+) -> Iterator[tuple[str, tuple[str, ...], Counts]]:
+    """Each row of these pages, after its page key. The page is the last of the dimensions."""
+    key_of = cache(page_key)
+    wanted = set(map(key_of, urls))
+    found: dict[tuple[str, ...], Counts] = {}
+    for page_filter in page_filters(urls):
+        found |= rows(console, site_property, first, last, dimensions, [page_filter])
+    for keys, counts in found.items():
+        url = keys[-1]
         # A jump link's row repeats its page's appearance.
         if counts.impressions and "#" not in url and key_of(url) in wanted:
-            cell = key_of(url), day_of(day)
-            found[cell] = found[cell].plus(counts) if cell in found else counts
-    return found
+            yield key_of(url), keys, counts
 
 
 def page_filters(urls: Iterable[str]) -> Iterator[Json]:

@@ -28,3 +28,8 @@ def placeholder_name(typed: str) -> str:
 
 def placeholders(challenger: Challenger) -> set[str]:
     return {placeholder_name(name) for cell in challenger.cells for name in PLACEHOLDER.findall(cell)}
+
+
+def pattern_of(typed: Challenger) -> str | None:
+    """Its cells as they were typed, if they have placeholders."""
+    return "\n".join(typed.cells) if placeholders(typed) else None

@@ -69,7 +69,6 @@ class Figures(TypedDict):
     impressions: int
     clicks: int
     monthly_clicks: float  # what the test's pages get with their original descriptions
-    first_age: NotRequired[int]  # in a large batch, it shows its original until it is so many days old
     variants: list[VariantFigures]
 
 

@@ -55,14 +55,13 @@ def test_status_tells_a_failed_email_from_a_failed_run(bot):
 
 def test_data_that_stalls_is_not_read_as_zeros_and_no_variant_is_drawn_on_it(bot):
     bot.add()
-    days = bot.test()["data"]["days"]
     bot.google.stalled_on = clock.today()
     bot.run(days_later=10, exit_code=1)
-    assert (bot.test()["data"]["days"], bot.rows(Decision)) == (days, [])
+    assert (bot.test()["data"]["days"], bot.rows(Decision)) == (38, [])
     assert "stale" in bot.emails()[-1]
     bot.google.stalled_on = None
     bot.run(days_later=1)
-    assert bot.test()["data"]["days"] == days + 11
+    assert bot.test()["data"]["days"] == 38 + 11
 
 
 @pytest.mark.parametrize("days_ago", [4, 30])
@@ -93,6 +92,7 @@ def test_a_freeze_restores_the_original_though_learning_fails(bot, monkeypatch):
 def test_a_day_that_google_lost_is_not_a_zero(bot):
     del bot.shop.performance.days[clock.today() - timedelta(9)]
     bot.add()
+    bot.run()
     assert bot.test()["data"]["days"] == 37
 
 
@@ -101,6 +101,7 @@ def test_the_row_cap_of_a_large_site_does_not_cut_off_a_small_page(bot):
         bot.shop.add_page(f"/busy-{number}", "Busy", "", clicks_a_day=5000, history_days=40)
     bot.shop.performance.rows_a_day = 5
     bot.add()
+    bot.run()
     assert bot.test()["data"]["clicks"] == true_clicks(bot)
 
 

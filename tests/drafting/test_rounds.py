@@ -46,7 +46,7 @@ def give_verdicts(bot, lift=0):
             finish(test, Ending.WINNER, 1)
         session.commit()
     bot.run(1)
-    bot.run(7)  # when the next digest is due
+    bot.run(6)  # a day short of the week after which an announced round may start
 
 
 def wait(bot, until):

@@ -2,6 +2,9 @@ import pytest
 
 from seobandit.simulation.standins.google import error
 from seobandit.simulation.standins.server import Response
+from seobandit.store.learned import worth_of
+from seobandit.store.sites import PageDay, Site
+from seobandit.store.tests import Member
 from tests.bot import ORIGINAL, A, B
 
 
@@ -20,15 +23,77 @@ def test_add_stores_the_live_description_and_touches_nothing(bot):
     test = bot.test()
     assert [(v["label"], v["description"]) for v in test["variants"]] == [("original", ORIGINAL), ("A", A), ("B", B)]
     assert (test["state"], test["verdict"], test["leader"]) == ("running", None, "original")
-    assert test["variants"][0]["clicks"] == test["data"]["clicks"] > 0
+    assert test["data"] == {"days": 0, "impressions": 0, "clicks": 0}
     assert test["variants"][1]["impressions"] == 0 < test["variants"][1]["alpha"]
     assert not (bot.folder / "descriptions.json").exists()
 
 
-def test_half_a_year_of_history_is_read(bot):
+def test_the_first_run_reads_half_a_year_of_history(bot):
     bot.shop.add_page("/old", "Old", "An old page.", history_days=300)
     bot.add("/old")
-    assert bot.test("/old")["data"]["days"] == 180 - 2
+    bot.run()
+    test = bot.test("/old")
+    assert test["data"]["days"] == 180 - 2
+    assert test["variants"][0]["clicks"] == test["data"]["clicks"] > 0
+
+
+def test_every_command_works_before_the_first_run(bot):
+    add_socks(bot, 1)
+    forecast = next(line.strip() for line in bot.add().stdout.splitlines() if "Better by 20%" in line)
+    bot.add("/socks-0")
+    assert "no data yet" in bot.call("status", "shoes").stdout
+    bot.call("report", "--out", bot.folder / "report.html")
+    assert forecast in (bot.folder / "report.html").read_text(encoding="utf-8")
+    bot.call("export", "--out", bot.folder / "export")
+    assert A in (bot.folder / "export" / "variants.csv").read_text(encoding="utf-8")
+    bot.call("stop", "socks", "--keep", "A")
+    for command in (["pause"], ["resume"], ["extend"], ["variant", "--edit", "A", B], ["stop"]):
+        bot.call(command[0], "shoes", *command[1:])
+    for command in (["report", "--out", bot.folder / "report.html"], ["export", "--out", bot.folder / "export"]):
+        bot.call(*command)
+    bot.run(days_later=1)
+    assert (bot.live(), bot.live("/socks-0")) == (ORIGINAL, A)
+
+
+def test_the_forecast_of_a_sheet_is_that_of_the_page_alone(bot):
+    add_socks(bot)
+    alone = bot.call("add", bot.shop.url("/shoes"), "-v", A, "--dry-run").stdout
+    rows = "".join(f"@{path},{A}\n" for path in bot.site.pages)
+    assert "chance of proof" in alone
+    assert alone.removeprefix("Would add") in bot.call("add", "--from", sheet(bot, f"url,variant 1\n{rows}")).stdout
+
+
+def test_add_says_how_many_pages_the_first_run_will_hold_back(bot):
+    for number in range(16):
+        bot.shop.add_page(f"/hat-{number}", "Hat", f"Hat {number}.", clicks_a_day=50 + 30 * number, history_days=30)
+    rows = "".join(f"@/hat-{number},{A},delivery\n" for number in range(16))
+    said = bot.call("add", "--from", sheet(bot, f"url,variant 1,variant 1 idea\n{rows}")).stdout
+    bot.run()
+    waiting = sum(not member.draws for member in bot.rows(Member))
+    assert f"About {waiting} busier pages" in said
+
+
+@pytest.mark.parametrize("keep", ["A", "original"])
+def test_a_next_round_has_the_whole_history_too(bot, keep):
+    bot.shop.add_page("/old", "Old", "An old page.", history_days=300)
+    bot.add("/old")
+    bot.call("stop", "old", "--keep", keep)
+    bot.run(days_later=1)
+    bot.add("/old", [B])
+    bot.run()
+    assert len(bot.rows(PageDay)) == bot.test("/old")["data"]["days"] == 180 - 2
+
+
+def test_a_winner_keeps_its_worth_until_its_next_round_has_been_run(bot):
+    add_socks(bot, 1)
+    bot.keep_a()
+    bot.run(days_later=1)
+    worth = worth_of(bot.rows(Site)[0])
+    bot.add(variants=[B])
+    bot.add("/socks-0")
+    bot.call("stop", "socks")
+    assert worth_of(bot.rows(Site)[0]).high == pytest.approx(worth.high, rel=0.2)
+    assert worth.high > 0
 
 
 @pytest.mark.parametrize(
