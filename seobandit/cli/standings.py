@@ -22,11 +22,17 @@ VERDICTS = {
 
 def headline(test: Standing) -> str:
     if test.verdict and test.verdict != Ending.STOPPED and test.named is not test.best:
-        return f"{VERDICTS[test.verdict].format(test.named.label)}; since replaced by {test.best.label}"
+        return f"{_verdict(test.verdict, test.named)}; since replaced by {test.best.label}"
     if test.verdict:
-        return VERDICTS[test.verdict].format(test.best.label)
+        return _verdict(test.verdict, test.best)
     so_far = f"no verdict yet; best bet: {test.best.label}" if test.measured else "too early to say"
     return f"paused, {so_far}" if test.state == State.PAUSED else so_far
+
+
+def _verdict(verdict: Ending, kept: VariantStanding) -> str:
+    if verdict == Ending.INCONCLUSIVE and not kept.number:  # it may have stayed though a challenger was ahead
+        return "no proof either way; the original was kept"
+    return VERDICTS[verdict].format(kept.label)
 
 
 def print_headlines(tests: Iterable[Standing]) -> None:
@@ -54,8 +60,8 @@ def print_in_full(test: Standing) -> None:
     say(f"\n{for_the_team.what_is_live(test)} {sentences.outlook(test)}")
 
 
-def print_sites(sites: Sequence[Site], tests: Sequence[Standing]) -> None:
-    ideas = tried_ideas(sites, tests)
+def print_sites(sites: Sequence[Site]) -> None:
+    ideas = tried_ideas(sites)
     for site in sites:
         if any(worth := worth_of(site)):
             clicks = Clicks(*worth)

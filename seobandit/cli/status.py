@@ -43,7 +43,7 @@ def status(name: str | None, as_json: bool, page: str | None, site: str | None) 
     else:
         print_headlines(found.standings)
     if not name:
-        print_sites(found.sites, found.standings)
+        print_sites(found.sites)
     for line in found.notices:
         say(line)
     when = f"{found.last_successful_run.astimezone():%Y-%m-%d %H:%M}" if found.last_successful_run else "never"

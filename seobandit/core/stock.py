@@ -13,6 +13,7 @@ from seobandit.basics.labels import ORIGINAL
 from seobandit.basics.long_work import batches
 from seobandit.core.work import Work
 from seobandit.policy.earnings import WORTH_DAYS, while_testing, worth
+from seobandit.policy.verdict import DAYS_TO_WIN
 from seobandit.stats.arrays import Floats
 from seobandit.stats.joint import RANGE_SDS, Joint, Links
 from seobandit.stats.knowledge import combine
@@ -24,6 +25,7 @@ from seobandit.store.sites import Page, PageDay, SiteDay
 from seobandit.store.tests import Member, Period, Test
 from seobandit.store.winners import live_winners
 
+TESTS_OF_AN_IDEA = 2  # before it is listed, since one test cannot tell an idea from its own pages and wording
 RECENT_CHANGES = 2000  # that say how long a site waits for a crawl
 TYPICAL_PAGES = 2  # the weight of the typical wait beside the site's own pages
 
@@ -71,23 +73,44 @@ def _recent_clicks_a_day(work: Work, pages: dict[int, int]) -> Floats:
 
 
 def _ideas(work: Work, known: SiteEvidence, priors: dict[bool, Prior]) -> Iterator[IdeaFigures]:
-    members = select(Member.test_id, Member.page_id).join(Test).where(Test.site_id == work.site.id)
-    ideas, titled = known.evidence.idea.tolist(), known.evidence.titled.tolist()
-    pages = defaultdict(set)
-    for test_id, page_id in work.session.execute(members):
-        row = known.rows[test_id]
-        for idea in ideas[row][ORIGINAL + 1 :]:
-            pages[titled[row], idea].add(page_id)
+    """Those with enough behind them to be shown. The policy learns from all."""
+    if not any(prior.ideas for prior in priors.values()):
+        return
+    days = _days_counted(work, known)
+    if days[:, ORIGINAL + 1 :].max() < DAYS_TO_WIN:  # so far, the figures are little more than the model's guess
+        return
+    pages = _pages_of_tests(work, known)
     for titles, prior in priors.items():
         for number, (name, (mean, sd)) in enumerate(prior.ideas.items(), 1):
-            yield IdeaFigures(
-                name=name,
-                field="title" if titles else "description",
-                pages=len(pages[titles, number]),
-                lift=expm1(mean),
-                lift_low=expm1(mean - RANGE_SDS * sd),
-                lift_high=expm1(mean + RANGE_SDS * sd),
-            )
+            has_shown_it = ((known.evidence.idea == number) & (days > 0))[:, ORIGINAL + 1 :].any(1)
+            rows = np.flatnonzero(has_shown_it & (known.evidence.titled == titles)).tolist()
+            if len(rows) >= TESTS_OF_AN_IDEA:
+                yield IdeaFigures(
+                    name=name,
+                    field="title" if titles else "description",
+                    pages=len({page_id for row in rows for page_id in pages[row]}),
+                    lift=expm1(mean),
+                    lift_low=expm1(mean - RANGE_SDS * sd),
+                    lift_high=expm1(mean + RANGE_SDS * sd),
+                )
+
+
+def _days_counted(work: Work, known: SiteEvidence) -> Floats:
+    """[test, variant]"""
+    days = np.zeros(known.clicks.shape)
+    for test_id, figures in work.session.execute(select(Test.id, Test.figures).where(Test.site_id == work.site.id)):
+        own = [variant["days"] for variant in figures["variants"]]
+        days[known.rows[test_id], : len(own)] = own
+    return days
+
+
+def _pages_of_tests(work: Work, known: SiteEvidence) -> dict[int, list[int]]:
+    """By each test's row."""
+    members = select(Member.test_id, Member.page_id).join(Test).where(Test.site_id == work.site.id)
+    pages = defaultdict(list)
+    for test_id, page_id in work.session.execute(members):
+        pages[known.rows[test_id]].append(page_id)
+    return pages
 
 
 def _crawl_gap(work: Work) -> float:

@@ -221,7 +221,7 @@ def make_briefing(
         verdicts=[test for test in tests if test.id in new],
         under_way=[test for test in tests if not test.finished_at],
         finished=[test for test in tests if test.finished_at and test.id not in new],
-        ideas=tried_ideas(sites, tests),
+        ideas=tried_ideas(sites),
         pastes_to_come=0 if for_clients else _pastes_to_come(session, sites, notices),
     )
 

@@ -18,7 +18,6 @@ from seobandit.reports.report import render_report
 from seobandit.reports.standing import Standing
 from seobandit.reports.tally import add_up
 from seobandit.reports.templates import TemplateFault, Templates
-from seobandit.reports.tried_ideas import tried_ideas
 from seobandit.settings.model import Settings
 from seobandit.store.outbox import Audience, Email
 from seobandit.words.language import ENGLISH, speaking
@@ -96,7 +95,7 @@ def _briefing(session: Session, settings: Settings, letter: Letter) -> Briefing:
     if not letter.days:
         return briefing
     period = report_on_period(session, settings, letter.sites[0], letter.days, tests, briefing.verdicts)
-    return replace(briefing, period=period, ideas=tried_ideas(letter.sites, tests))
+    return replace(briefing, period=period)
 
 
 def _fill_in(

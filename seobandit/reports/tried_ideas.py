@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from seobandit.reports.standing import Standing
 from seobandit.sheets.patterns import PLACEHOLDER
 from seobandit.store.learned import ideas_of
 from seobandit.store.sites import Site
@@ -49,11 +48,6 @@ def plain_name(idea: str) -> str:
     return translate(PLAIN_NAMES[idea]) if idea in PLAIN_NAMES else PLACEHOLDER.sub(r"[\1]", idea)
 
 
-def tried_ideas(sites: Iterable[Site], tests: Iterable[Standing]) -> dict[int, list[TriedIdea]]:
-    """By site id, the best first. Until one of a site's `tests` has figures, its ideas have only the model's guess."""
-    measured = {test.site_id for test in tests if test.measured}
-    return {
-        site.id: [TriedIdea(**own) for own in ideas]
-        for site in sites
-        if site.id in measured and (ideas := ideas_of(site))
-    }
+def tried_ideas(sites: Iterable[Site]) -> dict[int, list[TriedIdea]]:
+    """By site id, the best first."""
+    return {site.id: [TriedIdea(**own) for own in ideas] for site in sites if (ideas := ideas_of(site))}

@@ -11,7 +11,7 @@ from seobandit.store.sites import Site
 class IdeaFigures(TypedDict):
     name: str
     field: SnippetField
-    pages: int
+    pages: int  # of the tests that have shown it
     lift: float  # on the average page, with its 90% range
     lift_low: float
     lift_high: float
@@ -28,7 +28,7 @@ def while_testing_of(site: Site) -> Total:
 
 
 def ideas_of(site: Site) -> list[IdeaFigures]:
-    """The best comes first."""
+    """Those that several tests have shown. The best comes first."""
     return list(_figures(site).get("ideas", []))
 
 

@@ -1,5 +1,6 @@
 """What a site learns from its tests, and what it claims for them, through the real commands."""
 
+import json
 from datetime import timedelta
 
 import pytest
@@ -10,7 +11,7 @@ from seobandit.store.earnings import extra_clicks
 from seobandit.store.learned import crawl_gap_of, ideas_of, prior_of, while_testing_of, worth_of
 from seobandit.store.sites import PageDay, Site
 from seobandit.store.tests import Test
-from tests.bot import EDIT, FILE, ORIGINAL, A, B
+from tests.bot import EDIT, FILE, FIRST_DAY, ORIGINAL, A, B
 
 pytestmark = pytest.mark.slow
 
@@ -112,6 +113,36 @@ def test_a_page_too_quiet_to_prove_anything_gets_the_idea_that_works_on_the_othe
     assert crawl_gap_of(site(bot)) < 7
 
 
+def test_an_idea_is_listed_once_two_tests_have_shown_it_and_only_their_pages_count(bot):
+    def add(idea, *paths):
+        for path in paths:
+            text = f"About {path}. Sale."
+            bot.shop.add_page(path, path, f"About {path}.", clicks_a_day=60, lifts={text: 0.2}, history_days=30)
+            bot.call("add", bot.shop.url(path), "-v", text, "--idea", idea)
+
+    def listed():
+        [own] = json.loads(bot.call("status", "--json").stdout)["sites"]
+        bot.call("report", "--client", "--from", FIRST_DAY, "--out", bot.folder / "page.html")
+        for said in (bot.call("status").output, (bot.folder / "page.html").read_text(encoding="utf-8")):
+            assert ("What works" in said) == bool(own["ideas"])
+        return [(idea["name"], idea["pages"]) for idea in own["ideas"]]
+
+    bot.add_group(6)  # its pattern is an idea that no other test has
+    add("price", "/hats", "/caps")
+    bot.run()
+    bot.run(days_later=5)
+    assert listed() == []
+    for _ in range(12):
+        bot.run(days_later=4)
+    assert bot.test("socks")["verdict"] == "winner"
+    assert listed() == [("price", 2)]
+
+    add("price", "/belts")
+    add("question", "/gloves", "/scarves")
+    bot.run()
+    assert listed() == [("price", 2)]
+
+
 def test_a_site_may_keep_its_originals_at_the_deadline_whatever_the_general_setting(bot):
     bot.configure("[tests]\ndeadline_weeks = 2", site=f'{FILE}\nat_deadline = "original"')
     bot.add(lifts=[0.1])
@@ -119,6 +150,7 @@ def test_a_site_may_keep_its_originals_at_the_deadline_whatever_the_general_sett
     bot.run(days_later=12)
     assert bot.test()["variants"][1]["lift"] > 0.005
     assert (bot.test()["verdict"], bot.live()) == ("inconclusive", ORIGINAL)
+    assert "no proof either way; the original was kept" in bot.call("status").output
 
 
 def test_the_busiest_page_of_a_large_batch_waits_and_the_user_is_told(bot):

@@ -2,6 +2,7 @@ import csv
 import io
 import json
 import re
+from datetime import timedelta
 
 import pytest
 from selectolax.lexbor import LexborHTMLParser
@@ -152,7 +153,7 @@ def test_the_sum_is_of_every_sites_worth(desk):
     assert said in text(desk.deliver()[0])
 
 
-def test_what_works_is_listed_once_a_test_has_figures(desk):
+def test_status_and_the_reports_list_the_same_ideas(desk):
     test = desk.test()
     price = {"name": "price", "field": "title", "pages": 38, "lift": 0.041, "lift_low": 0.012, "lift_high": 0.07}
     desk.learn(test.site, ideas=[price, price | {"name": "{h1}!", "lift_low": -0.02}])
@@ -160,10 +161,19 @@ def test_what_works_is_listed_once_a_test_has_figures(desk):
     for page in (desk.report(), desk.report("--site", "shop", "--from", "2026-09-01")):
         assert "Showing the price Title · 38 pages 4% more clicks Likely between +1% and +7%." in words(page)
         assert "[h1]! Title · 38 pages Not clear yet" in words(page)
+        assert "Each figure is for a typical page." in words(page)
     [site] = json.loads(desk.call("status", "--json"))["sites"]
     assert site["ideas"][0] == price and site["worth"] == {"likely": 0, "low": 0, "high": 0}
-    desk.set_figures(test, 1, 2, days=0)
-    assert "price" not in desk.call("status") + desk.report()
+
+
+def test_the_attached_report_has_ideas_that_only_long_finished_tests_have_tried(desk):
+    old, new = desk.finish(desk.test("/old")), desk.test("/new")
+    price = {"name": "price", "field": "title", "pages": 38, "lift": 0.041, "lift_low": 0.012, "lift_high": 0.07}
+    desk.learn(old.site, ideas=[price])
+    desk.deliver()
+    desk.traveller.shift(timedelta(60))
+    desk.set_figures(desk.finish(new, "inconclusive", variant=0), 1, 2, days=0)
+    assert "Showing the price" in attached(desk.deliver()[0])
 
 
 @pytest.mark.parametrize(

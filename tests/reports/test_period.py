@@ -55,6 +55,32 @@ def test_the_unfinished_test_that_earned_most_of_the_clicks_is_named(bot):
     assert "Most of these clicks" not in page()
 
 
+@pytest.mark.parametrize(
+    ("worth", "said"),
+    [
+        (Total(120, 70, 170), "120 extra clicks a month. Likely between +70 and +170."),
+        (Total(40, -10, 90), "40 extra clicks a month. Likely between -10 and +90. So it is not yet certain"),
+        (Total(-40, -90, 10), "seem to cost about 40 clicks a month. Likely between -90 and +10."),
+    ],
+)
+def test_clients_hear_of_a_doubtful_gain_and_of_a_loss_as_well_as_of_a_sure_gain(desk, worth, said):
+    desk.configure(shop=CLIENT)
+    desk.learn(desk.finish(desk.test(), "inconclusive").site, worth=worth._asdict())
+    [mail] = [mail for mail in desk.deliver() if mail["To"] == "owner@example.com"]
+    assert all(said in part for part in both(mail))
+    assert ("not yet certain" in text(mail).partition("WHAT COMES NEXT")[2]) == ("certain" in said)
+
+
+def test_a_period_after_the_last_test_is_not_too_early_for_figures(bot):
+    bot.add()
+    bot.run()
+    bot.call("stop", "/shoes")
+    bot.run(days_later=30)
+    bot.call("report", "--client", "--from", clock.today() - timedelta(14), "--out", bot.folder / "page.html")
+    said = words((bot.folder / "page.html").read_text(encoding="utf-8"))
+    assert "There are no figures for this period." in said and "We are trying" not in said
+
+
 def test_each_email_to_clients_starts_where_the_last_figure_ended(desk):
     def next_email():
         test.site.final_day = clock.today() + timedelta(7 - 3)

@@ -101,6 +101,15 @@ def test_it_opens_whole_and_the_first_runs_do_what_0_1_did(bot):
     assert entries(bot) == following[-1]["entries"]  # a garbled text is given two more days to come right
 
 
+def test_the_winners_that_are_still_on_their_pages_count_towards_worth(bot):
+    verdicts = [test for test in bot.tests() if test["verdict"]]
+    bot.call("stop", bot.shop.url("/stopped"))  # takes stock from 0.1's own days, which the stand-in no longer has
+    worth = json.loads(bot.call("status", "--json").stdout)["sites"][0]["worth"]
+    assert bot.live_winners() == [1, 1, 1]  # those named winner, winner-permanent and retested
+    assert worth["low"] > 0
+    assert [test for test in bot.tests() if test["verdict"]] == verdicts
+
+
 def test_stop_takes_down_every_challenger_and_no_persons_text(bot):
     mend_the_site(bot)
     told = bot.call("stop", "--all").stdout
