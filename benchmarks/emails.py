@@ -14,7 +14,7 @@ from statistics import median
 from selectolax.lexbor import LexborHTMLParser
 
 from seobandit.basics import clock
-from seobandit.daily.run import run
+from seobandit.daily.run import run_sites
 from seobandit.experiments.add import add_tests
 from seobandit.reports.due import Days
 from seobandit.reports.on_request import write_period
@@ -57,7 +57,7 @@ def measure(folder: Path) -> None:
         settings = load_settings(shop.write_settings(site=SITE))
         start_tests(shop, settings)
         for _ in range(DAYS):
-            run(settings)
+            run_sites(settings)
             shop.pass_days()
         lengths = [words_in(mail.get_body(("html",)).get_content()) for mail in shop.mailbox.messages]
         with open_database(settings) as database, database.session() as session:

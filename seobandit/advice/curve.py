@@ -1,6 +1,7 @@
 """The CTR that is usual on a site at each position, and the clicks that a page lacks to reach it."""
 
 import numpy as np
+lazy from scipy.optimize import minimize
 
 from seobandit.stats.arrays import Floats
 
@@ -13,8 +14,6 @@ DISPERSION = 4.0
 
 def usual_ctr(clicks: Floats, impressions: Floats, position: Floats) -> Floats:
     """For each page. A negative binomial regression whose curve never rises with position."""
-    from scipy.optimize import minimize  # slow to import, and the daily run seldom needs it
-
     if not clicks.any():
         return np.zeros(len(clicks))
     stretches = np.clip(np.log(np.maximum(position, 1))[:, None], BENDS[:-1], BENDS[1:]) - BENDS[:-1]

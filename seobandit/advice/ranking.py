@@ -81,7 +81,7 @@ def _testable_key(url: str) -> str | None:
             return None
         key = page_key(url)
         return None if "?" in url and page_key(clean_url(url)) != key else key
-    except (UserError, ValueError):
+    except UserError, ValueError:
         return None
 
 

@@ -56,7 +56,7 @@ def is_before_and_after(record: LabelledRows[Day]) -> bool:
 def _judge(records: Sequence[LabelledRows[Day]], design: Design, settling_days: int) -> Iterator[Judged]:
     traffic, shown = _arrays(records, design.controls)
     counts = np.array([len(record.labels) for record in records])
-    exists = np.arange(max(counts.max(), 2)) < counts[:, None]
+    exists = np.arange(counts.max(initial=2)) < counts[:, None]
     judgement = judge(traffic, shown, exists, settling_days, design.titles)
     seen = _lift_in_impressions(traffic, shown, exists, settling_days) if design.titles else None
     for test, record in enumerate(records):
@@ -107,7 +107,7 @@ def _arrays(records: Sequence[LabelledRows[Day]], controls: Controls) -> tuple[T
     rows = [day for record in records for day in record.rows]
     page = np.repeat(np.arange(len(records)), [len(record.rows) for record in records])
     column = np.array([(day.date - record.rows[0].date).days for record in records for day in record.rows])
-    shape = len(records), column.max() + 1
+    shape = len(records), int(column.max()) + 1
 
     def add_up(figures: Sequence[float]) -> Floats:
         sums = np.zeros(shape)

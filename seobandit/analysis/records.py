@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import Generic, TypeVar, cast
+from typing import cast
 
 from seobandit.basics.errors import UserError
 from seobandit.basics.labels import LABELS, ORIGINAL
@@ -17,18 +17,18 @@ from seobandit.sheets.table import name_key
 from seobandit.stats.beliefs import Beliefs
 from seobandit.store.tests import Ending, Figures, State, VariantFigures
 
-FileRow = TypeVar("FileRow", Day, FigureRow)
-
 
 @dataclass(frozen=True)
-class LabelledRows(Generic[FileRow]):
+class LabelledRows[FileRow: (Day, FigureRow)]:
     name: str
     labels: list[str]  # as first typed; the original's is first
     rows: list[FileRow]
     variants: list[int]  # each row's, or NOBODY
 
 
-def split_by_page(rows: Iterable[FileRow], name_without_page: str) -> list[LabelledRows[FileRow]]:
+def split_by_page[FileRow: (Day, FigureRow)](
+    rows: Iterable[FileRow], name_without_page: str
+) -> list[LabelledRows[FileRow]]:
     pages: dict[str, list[FileRow]] = defaultdict(list)
     for row in rows:
         pages[row.page].append(row)
@@ -37,7 +37,7 @@ def split_by_page(rows: Iterable[FileRow], name_without_page: str) -> list[Label
     return [_labelled(page or name_without_page, rows) for page, rows in pages.items()]
 
 
-def _labelled(name: str, rows: list[FileRow]) -> LabelledRows[FileRow]:
+def _labelled[FileRow: (Day, FigureRow)](name: str, rows: list[FileRow]) -> LabelledRows[FileRow]:
     spellings: dict[str, str] = {}
     for label in dict.fromkeys(row.variant for row in rows if row.variant):
         spellings.setdefault(name_key(label), label)
@@ -49,7 +49,7 @@ def _labelled(name: str, rows: list[FileRow]) -> LabelledRows[FileRow]:
     return LabelledRows(name, labels, rows, [numbers.get(name_key(row.variant), NOBODY) for row in rows])
 
 
-def standing_of(
+def standing_of[FileRow: (Day, FigureRow)](
     record: LabelledRows[FileRow],
     variants: list[VariantStanding],
     leader: int,

@@ -1,4 +1,4 @@
-"""The command line. Each command parses, calls one function and prints; heavy imports wait until then."""
+"""The command line. Each command parses, calls one function and prints; its lazy imports wait until then."""
 
 import atexit
 import gc
@@ -50,7 +50,7 @@ class Commands(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)
-        except (click.ClickException, click.Abort, click.exceptions.Exit, BrokenPipeError):
+        except click.ClickException, click.Abort, click.exceptions.Exit, BrokenPipeError:
             raise
         except Exception as error:
             if ctx.meta.get("debug"):

@@ -2,17 +2,20 @@
 
 from itertools import zip_longest
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
 from seobandit.advice.forecast_lines import is_long_shot
 from seobandit.cli.common import command, finish, say, settings, site_option, typed_text, typed_variant
 from seobandit.words.wording import count
-
-if TYPE_CHECKING:
-    from seobandit.core.entrants import AddedTest
-    from seobandit.sheets.patterns import Challenger
+lazy from seobandit.advice.outlook import outlook_lines
+lazy from seobandit.advice.warnings import folded
+lazy from seobandit.basics.labels import LABELS
+lazy from seobandit.core.entrants import AddedTest
+lazy from seobandit.experiments.add import add_tests
+lazy from seobandit.sheets.filling import NO_DESCRIPTION
+lazy from seobandit.sheets.patterns import Challenger
+lazy from seobandit.sheets.plan import PlanRow, PlanSheet, read_plan
 
 FORECASTS_SHOWN = 5
 
@@ -66,10 +69,6 @@ def add(
       seobandit add https://example.com/boots -t "Walking boots, waterproof or not | Acme"
       seobandit add --from tests.xlsx --dry-run
     """
-    from seobandit.advice.warnings import folded
-    from seobandit.experiments.add import add_tests
-    from seobandit.sheets.plan import PlanRow, PlanSheet, read_plan
-
     challengers = _challengers(titles, variants, no_description, ideas)
     if file and not url and not challengers:
         plan = read_plan(file)
@@ -111,10 +110,7 @@ def add(
 
 def _challengers(
     titles: tuple[str, ...], descriptions: tuple[str, ...], no_description: bool, ideas: tuple[str, ...]
-) -> list["Challenger"]:
-    from seobandit.sheets.filling import NO_DESCRIPTION
-    from seobandit.sheets.patterns import Challenger
-
+) -> list[Challenger]:
     if titles and descriptions and len(titles) != len(descriptions):
         raise click.UsageError("Give as many -v as -t, so that they pair up, or only one of the two.")
     cells = list(zip_longest(titles, descriptions, fillvalue=""))
@@ -127,10 +123,8 @@ def _challengers(
     return [Challenger(title, description, idea_of.get(place, "")) for place, (title, description) in enumerate(cells)]
 
 
-def _show_texts(test: "AddedTest", verb: str) -> None:
+def _show_texts(test: AddedTest, verb: str) -> None:
     """Every one, however many: no text may reach a site unseen."""
-    from seobandit.basics.labels import LABELS
-
     say(f"{verb} {test.name} ({count(len(test.pages), 'page')})" if test.is_group else f"{verb} {test.name}")
     indent = "    " if test.is_group else "  "
     for page in test.pages:
@@ -143,7 +137,7 @@ def _show_texts(test: "AddedTest", verb: str) -> None:
                 say(f"{indent}{label}: {snippet.description or '(no description)'}")
 
 
-def _tell_of_waits(tests: list["AddedTest"]) -> None:
+def _tell_of_waits(tests: list[AddedTest]) -> None:
     waits = [test.days_to_wait for test in tests if test.days_to_wait]
     if waits:
         say(
@@ -152,14 +146,12 @@ def _tell_of_waits(tests: list["AddedTest"]) -> None:
         )
 
 
-def _show_forecast(test: "AddedTest") -> None:
-    from seobandit.advice.outlook import outlook_lines
-
+def _show_forecast(test: AddedTest) -> None:
     for line in outlook_lines(test.forecast, test.is_group):
         say(f"  {line}")
 
 
-def _sum_up_forecasts(tests: list["AddedTest"]) -> None:
+def _sum_up_forecasts(tests: list[AddedTest]) -> None:
     say(f"--details gives the forecasts of {count(len(tests), 'more test')}.")
     if long_shots := [test.name for test in tests if is_long_shot(test.forecast)]:
         say(f"  Unlikely to prove anything: {len(long_shots):,} of them, such as {long_shots[0]}")

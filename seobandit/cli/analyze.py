@@ -9,6 +9,12 @@ import click
 
 from seobandit.basics.errors import UserError
 from seobandit.cli.common import command, say, settings, site_option, typed_text
+lazy from seobandit.analysis.analyze import Question, add_chances_above, analyze_file, analyze_page
+lazy from seobandit.analysis.changeovers import read_changes
+lazy from seobandit.analysis.explanations import sources_of_lifts
+lazy from seobandit.analysis.html_report import write_analysis
+lazy from seobandit.cli.standings import print_standings
+lazy from seobandit.reports.standing import as_json
 
 LARGEST_PRIOR = 1e9
 FILE = click.Path(dir_okay=False, path_type=Path)
@@ -51,13 +57,6 @@ def analyze(
       seobandit analyze https://example.com/shoes --titles --change 2026-03-02=A --out report.html
       seobandit analyze totals.csv --prior 2 20 --above 2% 3%
     """
-    from seobandit.analysis.analyze import Question, add_chances_above, analyze_file, analyze_page
-    from seobandit.analysis.changeovers import read_changes
-    from seobandit.analysis.explanations import sources_of_lifts
-    from seobandit.analysis.html_report import write_analysis
-    from seobandit.cli.standings import print_standings
-    from seobandit.reports.standing import as_json
-
     for extra in more:  # --change and --above take several values, which click's options cannot
         if changes and "=" in extra:
             changes += (extra,)

@@ -3,12 +3,15 @@
 import logging
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
+lazy from rich import box
+lazy from rich.console import Console
+lazy from rich.table import Column, Table
 
-if TYPE_CHECKING:
-    from seobandit.settings.model import Settings
+lazy from seobandit.settings.load import load_settings
+lazy from seobandit.settings.model import Settings
 
 CONTROL_CHARACTERS = dict.fromkeys([*range(9), *range(11, 32), *range(127, 160)])
 
@@ -58,9 +61,7 @@ def config_path() -> Path:
     return path
 
 
-def settings() -> "Settings":
-    from seobandit.settings.load import load_settings
-
+def settings() -> Settings:
     return load_settings(config_path())
 
 
@@ -80,10 +81,6 @@ def finish(results: Iterable[str], failures: Sequence[str]) -> None:
 
 def print_table(headers: Sequence[str], rows: Iterable[Sequence[str]], title: str = "") -> None:
     """Cells are printed as they are, never read as markup."""
-    from rich import box
-    from rich.console import Console
-    from rich.table import Column, Table
-
     columns = [Column(header, overflow="fold") for header in headers]
     table = Table(*columns, title=title or None, title_justify="left", box=box.SIMPLE_HEAD, pad_edge=False)
     for row in rows:

@@ -5,6 +5,7 @@ from pathlib import Path
 import click
 
 from seobandit.cli.common import command, say
+lazy from seobandit.publishers.companions import write_companion
 
 NEXT_STEPS = {
     "wordpress": "In wp-admin, upload it under Plugins > Add New > Upload Plugin, and activate it.",
@@ -23,8 +24,6 @@ def companion(platform: str, out: Path) -> None:
       seobandit companion wordpress
       seobandit companion cloudflare --out worker.js
     """
-    from seobandit.publishers.companions import write_companion
-
     say(f"Wrote {write_companion(platform, out)}.")
     say(NEXT_STEPS[platform])
     say("Then add the publisher to the settings, and run `seobandit doctor`.")

@@ -6,6 +6,9 @@ import click
 
 from seobandit.cli.common import command, config_path, finish, say, settings, typed_text
 from seobandit.words.wording import count
+lazy from seobandit.experiments.recover import recover_database, sweep
+lazy from seobandit.settings.edit import editing
+lazy from seobandit.store.copy import copy_to
 
 
 @command
@@ -21,9 +24,6 @@ def copy_database(target: str, use: bool) -> None:
       seobandit copy-database postgresql://user@host/name --use
       seobandit copy-database sqlite:///home-again.db
     """
-    from seobandit.settings.edit import editing
-    from seobandit.store.copy import copy_to
-
     rows = copy_to(settings(), target)
     say(f"Copied {count(rows, 'row')} to {target}.")
     if not use:
@@ -49,9 +49,7 @@ def recover(file: Path | None, withdraw: bool, pages: tuple[str, ...]) -> None:
       seobandit recover
       seobandit recover backups/seobandit-monday.db
     """
-    from seobandit.experiments.recover import recover, sweep
-
     chosen = settings()
-    finish(recover(chosen, file).lines, [])
+    finish(recover_database(chosen, file).lines, [])
     result = sweep(chosen, withdraw, pages)
     finish(result.lines, result.failures)

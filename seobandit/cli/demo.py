@@ -6,6 +6,8 @@ import click
 
 from seobandit.cli.common import command, print_table, say
 from seobandit.words.wording import lift_range, signed_percent
+lazy from seobandit.cli.standings import headline
+lazy from seobandit.simulation.demo import drafted_rounds, play_demo
 
 
 @command
@@ -19,9 +21,6 @@ def demo(out: Path) -> None:
     Example:
       seobandit demo --out my-demo
     """
-    from seobandit.cli.standings import headline
-    from seobandit.simulation.demo import drafted_rounds, play_demo
-
     rows = []
     for finding in play_demo(out):
         test = finding.standing

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
@@ -10,10 +9,11 @@ from seobandit.basics.errors import UserError
 from seobandit.cli.common import command, finish, say, settings, site_option, typed_text
 from seobandit.cli.suggest_drafts import READ_THEM
 from seobandit.words.wording import command_line, count
-
-if TYPE_CHECKING:
-    from seobandit.drafting.proposal import Proposal
-    from seobandit.experiments.approve import Waiting
+lazy from seobandit.advice.sheet import check_destination
+lazy from seobandit.drafting import output
+lazy from seobandit.drafting.proposal import Proposal, width
+lazy from seobandit.experiments.approve import Waiting, approve_offers, named, read_reasons, read_waiting, reject_offers
+lazy from seobandit.sheets.filling import NO_DESCRIPTION
 
 NOTHING_WAITS = "No drafts are waiting. The daily run drafts a page's next round when its test ends."
 NAMES_SHOWN = 10
@@ -37,10 +37,6 @@ def drafts(out: Path | None, site: str | None) -> None:
       seobandit drafts
       seobandit drafts --out preview.html
     """
-    from seobandit.advice.sheet import check_destination
-    from seobandit.drafting import output
-    from seobandit.experiments.approve import read_reasons, read_waiting
-
     waiting = read_waiting(loaded := settings(), site)
     for reason, names in read_reasons(loaded, site):
         more = f" and {len(names[NAMES_SHOWN:]):,} more" if names[NAMES_SHOWN:] else ""
@@ -75,9 +71,7 @@ def approve(names: tuple[str, ...], everything: bool, site: str | None) -> None:
       seobandit approve /shoes /socks
       seobandit approve --all
     """
-    from seobandit.experiments.approve import approve
-
-    approved = approve(settings(), _chosen(names, everything, site))
+    approved = approve_offers(settings(), _chosen(names, everything, site))
     lines = [line for proposal in approved.started for line in _shown(proposal, f"Added {proposal.name}")]
     if lines:
         lines.append("Nothing on the site has changed yet. Testing starts with the next `seobandit run`.")
@@ -97,14 +91,12 @@ def reject(names: tuple[str, ...], everything: bool, site: str | None) -> None:
     Example:
       seobandit reject /shoes
     """
-    from seobandit.experiments.approve import reject
+    finish(
+        [f"Rejected {proposal.name}" for proposal in reject_offers(settings(), _chosen(names, everything, site))], []
+    )
 
-    finish([f"Rejected {proposal.name}" for proposal in reject(settings(), _chosen(names, everything, site))], [])
 
-
-def _chosen(names: tuple[str, ...], everything: bool, site: str | None) -> list["Waiting"]:
-    from seobandit.experiments.approve import named, read_waiting
-
+def _chosen(names: tuple[str, ...], everything: bool, site: str | None) -> list[Waiting]:
     if bool(names) == everything:
         raise click.UsageError("Give the names that `seobandit drafts` shows, or else --all.")
     waiting = read_waiting(settings(), site)
@@ -113,10 +105,7 @@ def _chosen(names: tuple[str, ...], everything: bool, site: str | None) -> list[
     return waiting if everything else named(waiting, names)
 
 
-def _shown(proposal: "Proposal", heading: str) -> Iterator[str]:
-    from seobandit.drafting.proposal import width
-    from seobandit.sheets.filling import NO_DESCRIPTION
-
+def _shown(proposal: Proposal, heading: str) -> Iterator[str]:
     yield heading
     indent = "    " if proposal.group else "  "
     for page in proposal.pages:

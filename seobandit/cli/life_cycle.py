@@ -5,6 +5,13 @@ from functools import partial
 import click
 
 from seobandit.cli.common import command, config_path, finish, settings, site_option, typed_text, typed_variant
+lazy from seobandit.experiments import adjust, permanent
+lazy from seobandit.experiments.pause import pause_site, pause_test, resume_site, resume_test
+lazy from seobandit.experiments.stop import stop_all, stop_test
+lazy from seobandit.experiments.stop_after_loss import stop_after_loss
+lazy from seobandit.settings.salvage import load_for_stopping
+lazy from seobandit.sheets.patterns import Challenger
+lazy from seobandit.store.database import LostDatabase
 
 NAME_OR_SITE = "Name one test, or a whole site with --site."
 
@@ -22,10 +29,8 @@ def pause(name: str | None, site: str | None) -> None:
       seobandit pause shoes
       seobandit pause --site example.com
     """
-    from seobandit.experiments.pause import pause, pause_site
-
     if name:
-        result = pause(settings(), name, site)
+        result = pause_test(settings(), name, site)
     elif site:
         result = pause_site(settings(), site)
     else:
@@ -46,10 +51,8 @@ def resume(name: str | None, site: str | None) -> None:
       seobandit resume shoes
       seobandit resume --site example.com
     """
-    from seobandit.experiments.pause import resume, resume_site
-
     if name:
-        result = resume(settings(), name, site)
+        result = resume_test(settings(), name, site)
     elif site:
         result = resume_site(settings(), site)
     else:
@@ -75,17 +78,12 @@ def stop(name: str | None, keep: str | None, everything: bool, page: str | None,
       seobandit stop shoes --keep A
       seobandit stop --all
     """
-    from seobandit.experiments.stop import stop, stop_all
-    from seobandit.experiments.stop_after_loss import stop_after_loss
-    from seobandit.settings.salvage import load_for_stopping
-    from seobandit.store.database import LostDatabase
-
     if everything == bool(name) or (everything and (keep or page or first)):
         raise click.UsageError("Name one test, or give --all by itself.")
     if keep and (page or first):
         raise click.UsageError("--page and --first put an original back, so they do not go with --keep.")
     chosen = load_for_stopping(config_path())
-    stopping = partial(stop, chosen, name, site, keep, page, first) if name else partial(stop_all, chosen, site)
+    stopping = partial(stop_test, chosen, name, site, keep, page, first) if name else partial(stop_all, chosen, site)
     try:
         result = stopping()
     except LostDatabase:
@@ -104,8 +102,6 @@ def extend(name: str, weeks: int, site: str | None) -> None:
     Example:
       seobandit extend shoes --weeks 4
     """
-    from seobandit.experiments import adjust
-
     finish(adjust.extend(settings(), name, site, weeks).lines, [])
 
 
@@ -144,9 +140,6 @@ def variant(
       seobandit variant shoes --edit A "Running shoes from £69."
       seobandit variant shoes --retire B
     """
-    from seobandit.experiments import adjust
-    from seobandit.sheets.patterns import Challenger
-
     correction = edit or edit_title
     if sum(map(bool, (description or title, edit, edit_title, label))) != 1:
         raise click.UsageError("Give one of --add or --add-title, --edit or --edit-title, and --retire.")
@@ -176,7 +169,5 @@ def make_permanent(name: str, page: str | None, site: str | None) -> None:
     Example:
       seobandit make-permanent shoes
     """
-    from seobandit.experiments import permanent
-
     result = permanent.make_permanent(settings(), name, site, page)
     finish(result.lines, result.failures)

@@ -7,6 +7,9 @@ import click
 from seobandit.basics.errors import UserError
 from seobandit.cli.common import DAY, command, print_table, say, settings, site_option, typed_text
 from seobandit.words.wording import count, date_range
+lazy from seobandit.basics import clock
+lazy from seobandit.experiments.marked_days import add_note, list_notes, remove_note
+lazy from seobandit.store.database import open_database
 
 test_option = click.option("--test", metavar="NAME", help="Only this test.")
 all_sites_option = click.option("--all-sites", is_flag=True, help="On every site. Every client may see its words.")
@@ -42,8 +45,6 @@ def note(
       seobandit note "Winter sale" --from 2027-01-08 --to 2027-01-15
       seobandit note
     """
-    from seobandit.basics import clock
-
     if text is not None and not remove:
         _check_scope(site, test, all_sites)
         _add(site, test, first.date() if first else clock.today(), last, text, excluded=False)
@@ -98,9 +99,6 @@ def _check_scope(site: str | None, test: str | None, all_sites: bool) -> None:
 
 
 def _add(site: str | None, test: str | None, first: date, until: datetime | None, text: str, excluded: bool) -> None:
-    from seobandit.experiments.marked_days import add_note
-    from seobandit.store.database import open_database
-
     chosen, last = settings(), until.date() if until else first
     sites = chosen.sites_named(site)
     with open_database(chosen) as database, database.session() as session:
@@ -110,9 +108,6 @@ def _add(site: str | None, test: str | None, first: date, until: datetime | None
 
 
 def _list_or_remove(site: str | None, number: int | None, excluded: bool) -> None:
-    from seobandit.experiments.marked_days import list_notes, remove_note
-    from seobandit.store.database import open_database
-
     chosen = settings()
     sites = chosen.sites_named(site)
     with open_database(chosen, create=False) as database, database.session() as session:

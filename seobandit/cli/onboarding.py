@@ -7,6 +7,10 @@ import click
 
 from seobandit.cli.common import command, config_path, finish, say, site_option
 from seobandit.words.wording import count
+lazy from seobandit.onboarding.doctor import examine
+lazy from seobandit.onboarding.init import set_up
+lazy from seobandit.onboarding.interview import Interview
+lazy from seobandit.onboarding.login import Browser, log_in
 
 endpoint_option = click.option("--api-endpoint", metavar="URL", help="A proxy or a stand-in, in place of Google.")
 
@@ -45,9 +49,6 @@ def init(no_input: bool, **flags: str | tuple[str, ...] | None) -> None:
       seobandit init
       seobandit init --property sc-domain:example.com --publisher file --no-input
     """
-    from seobandit.onboarding.init import set_up
-    from seobandit.onboarding.interview import Interview
-
     given = {name: ",".join(value) if isinstance(value, tuple) else value for name, value in flags.items()}
     asks = not no_input and (_in_terminal() or not given["property"])  # answers may be piped in
     interview = Interview(given, _tell, _prompt if asks else None)
@@ -79,8 +80,6 @@ def login(
       seobandit login
       seobandit login client_secret.json --no-browser
     """
-    from seobandit.onboarding.login import Browser, log_in
-
     browser = Browser(_tell, timeout, (lambda: click.prompt("Paste it here", err=True)) if no_browser else None)
     outcome = log_in(config_path(), browser, client_file, out, site, api_endpoint)
     finish(outcome.lines, outcome.failures)
@@ -99,8 +98,6 @@ def doctor(site: str | None, send_test_email: bool) -> None:
       seobandit doctor
       seobandit doctor --site example.com --send-test-email
     """
-    from seobandit.onboarding.doctor import examine
-
     heading, exit_codes = "", []
     for finding in examine(config_path(), site, send_test_email):
         if finding.site != heading:

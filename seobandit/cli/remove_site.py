@@ -5,6 +5,7 @@ from pathlib import Path
 import click
 
 from seobandit.cli.common import command, finish, settings
+lazy from seobandit.experiments.remove_site import close_site
 
 
 @command
@@ -23,7 +24,5 @@ def remove_site(site: str, out: Path | None, withdraw: bool, delete: bool) -> No
       seobandit remove-site example.com
       seobandit remove-site example.com --delete
     """
-    from seobandit.experiments.remove_site import remove_site
-
-    result = remove_site(settings(), site, out, withdraw, delete)
+    result = close_site(settings(), site, out, withdraw, delete)
     finish(result.lines, result.failures)

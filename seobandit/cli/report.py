@@ -2,16 +2,20 @@
 
 from datetime import date, datetime
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
 from seobandit.basics.errors import UserError
 from seobandit.cli.common import DAY, command, say, settings, site_option
 from seobandit.words.wording import count
-
-if TYPE_CHECKING:
-    from seobandit.settings.model import Settings, SiteSettings
+lazy from seobandit.reports.delivery import deliver
+lazy from seobandit.reports.due import Days
+lazy from seobandit.reports.export import export_csv
+lazy from seobandit.reports.on_request import send_period, write_period
+lazy from seobandit.reports.report import write_report
+lazy from seobandit.settings.model import Settings, SiteSettings
+lazy from seobandit.store.database import open_database
+lazy from seobandit.store.queries import find_test
 
 REPORT_FILE = Path("seobandit-report.html")
 
@@ -64,13 +68,7 @@ def report(
         _on_every_test(chosen, sites, name, client, charts, path, send)
 
 
-def _on_a_period(
-    chosen: "Settings", site: "SiteSettings", first: date, last: date, path: Path | None, send: bool
-) -> None:
-    from seobandit.reports.due import Days
-    from seobandit.reports.on_request import send_period, write_period
-    from seobandit.store.database import open_database
-
+def _on_a_period(chosen: Settings, site: SiteSettings, first: date, last: date, path: Path | None, send: bool) -> None:
     with open_database(chosen, create=False) as database, database.session() as session:
         if path:
             write_period(session, chosen, site, Days(first, last), path)
@@ -80,19 +78,14 @@ def _on_a_period(
 
 
 def _on_every_test(
-    chosen: "Settings",
-    sites: "list[SiteSettings]",
+    chosen: Settings,
+    sites: list[SiteSettings],
     name: str | None,
     client: bool,
     charts: int,
     path: Path | None,
     send: bool,
 ) -> None:
-    from seobandit.reports.delivery import deliver
-    from seobandit.reports.report import write_report
-    from seobandit.store.database import open_database
-    from seobandit.store.queries import find_test
-
     with open_database(chosen, create=False) as database:
         if path:
             with database.session() as session:
@@ -116,9 +109,6 @@ def export(out: Path, site: str | None) -> None:
     Example:
       seobandit export --out export
     """
-    from seobandit.reports.export import export_csv
-    from seobandit.store.database import open_database
-
     chosen = settings()
     with open_database(chosen, create=False) as database, database.session() as session:
         for path in export_csv(session, chosen, chosen.sites_named(site), out):

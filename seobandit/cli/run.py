@@ -1,14 +1,11 @@
 """`run`."""
 
-from typing import TYPE_CHECKING
-
 import click
 
 from seobandit.cli.common import command, config_path, finish, settings, site_option
 from seobandit.words.wording import count
-
-if TYPE_CHECKING:
-    from seobandit.daily.run import RunSummary
+lazy from seobandit.daily.alarm import load_or_alarm
+lazy from seobandit.daily.run import RunSummary, run_sites
 
 
 @command
@@ -23,14 +20,11 @@ def run(dry_run: bool, site: str | None) -> None:
     Example:
       seobandit run --dry-run
     """
-    from seobandit.daily.alarm import load_or_alarm
-    from seobandit.daily.run import run
-
-    summary = run(settings() if dry_run else load_or_alarm(config_path()), site, dry_run)
+    summary = run_sites(settings() if dry_run else load_or_alarm(config_path()), site, dry_run)
     finish(lines_of(summary, dry_run), summary.failures)
 
 
-def lines_of(summary: "RunSummary", dry_run: bool) -> list[str]:
+def lines_of(summary: RunSummary, dry_run: bool) -> list[str]:
     pastes = f", {len(summary.pastes):,} to paste" if summary.pastes else ""
     return [
         *(f"{'Would change' if dry_run else 'Changing'} {change}" for change in summary.changes),

@@ -10,6 +10,12 @@ import click
 from seobandit.basics.errors import in_words
 from seobandit.cli.common import CONTROL_CHARACTERS, command, config_path, finish, say, settings
 from seobandit.cli.run import lines_of
+lazy from seobandit.daily.alarm import load_or_alarm
+lazy from seobandit.daily.run import run_sites
+lazy from seobandit.scheduling import install as installing
+lazy from seobandit.scheduling.github import obstacles, workflow
+lazy from seobandit.scheduling.stay_up import run_daily
+lazy from seobandit.scheduling.unattended import open_log, wait_for_network
 
 log = logging.getLogger(__name__)
 
@@ -35,8 +41,6 @@ def schedule(install: bool, remove: bool, scheduler: str | None, once: bool) -> 
       seobandit schedule --install
       seobandit schedule --print github
     """
-    from seobandit.scheduling import install as installing
-
     if sum([install, remove, bool(scheduler), once]) > 1:
         raise click.UsageError("Give only one of --install, --remove, --print and --once.")
     config = config_path()
@@ -55,8 +59,6 @@ def schedule(install: bool, remove: bool, scheduler: str | None, once: bool) -> 
 
 
 def _print_workflow(config: Path) -> None:
-    from seobandit.scheduling.github import obstacles, workflow
-
     loaded = settings()
     click.echo(workflow(config, loaded).encode(), nl=False)
     for obstacle in obstacles(loaded):
@@ -64,14 +66,10 @@ def _print_workflow(config: Path) -> None:
 
 
 def _stay_up(config: Path) -> None:
-    from seobandit.scheduling.stay_up import run_daily
-
     run_daily(settings(), lambda: _run_unattended(config, say))
 
 
 def _run_into_log(config: Path) -> None:
-    from seobandit.scheduling.unattended import open_log
-
     with closing(open_log(config)) as handler:
         logging.basicConfig(handlers=[handler], force=True)
         log.info("Starting the daily run.")
@@ -81,14 +79,10 @@ def _run_into_log(config: Path) -> None:
 
 def _run_unattended(config: Path, tell: Callable[[str, bool], None]) -> bool:
     """`tell` takes a line, and whether it is a problem. Returns whether all went well."""
-    from seobandit.daily.alarm import load_or_alarm
-    from seobandit.daily.run import run
-    from seobandit.scheduling.unattended import wait_for_network
-
     try:
         loaded = load_or_alarm(config)
         wait_for_network(loaded)
-        summary = run(loaded)
+        summary = run_sites(loaded)
     except Exception as error:  # tomorrow's run may go better
         log.error("The run failed. %s", in_words(error))
         return False

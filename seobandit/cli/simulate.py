@@ -8,6 +8,9 @@ import click
 from seobandit.basics.errors import UserError
 from seobandit.basics.limits import MAX_VARIANTS
 from seobandit.cli.common import command, print_table, say
+lazy from seobandit.simulation.scenario import Scenario
+lazy from seobandit.simulation.study import study_classic, study_strategies
+lazy from seobandit.stats.turns import DAYS_BETWEEN_PASTES
 
 ONLY_CLASSIC = ["visitors"]
 NOT_REPLAY = ["clicks", "ctrs", "pages", "shocks", "tests"]
@@ -88,10 +91,6 @@ def simulate(runs: int | None, seed: int, out: Path, classic: bool, replay: Path
         raise UserError("Give --ctr once for each variant with --classic; otherwise give it once, and use --lift.")
     if max(len(ctrs), len(lifts) + 1) > MAX_VARIANTS:
         raise UserError(f"A test has at most {MAX_VARIANTS} variants, with the original.")
-
-    from seobandit.simulation.scenario import Scenario
-    from seobandit.simulation.study import study_classic, study_strategies
-    from seobandit.stats.turns import DAYS_BETWEEN_PASTES
 
     if classic:
         study = study_classic(ctrs, given["visitors"], runs, seed, out)

@@ -3,6 +3,9 @@
 import click
 
 from seobandit.cli.common import command, say, settings, site_option
+lazy from seobandit.cli.standings import print_headlines, print_in_full, print_sites, print_standings
+lazy from seobandit.core.timeline import page_history
+lazy from seobandit.reports.status import read_status
 
 TESTS_IN_FULL = 20
 
@@ -23,9 +26,6 @@ def status(name: str | None, as_json: bool, page: str | None, site: str | None) 
       seobandit status
       seobandit status shoes --json
     """
-    from seobandit.cli.standings import print_headlines, print_in_full, print_sites, print_standings
-    from seobandit.reports.status import read_status
-
     loaded = settings()
     found = read_status(loaded, name, site)
     if as_json:
@@ -34,8 +34,6 @@ def status(name: str | None, as_json: bool, page: str | None, site: str | None) 
     if not found.standings:
         say("There are no tests yet. `seobandit suggest` finds pages worth testing.")
     elif name:
-        from seobandit.core.timeline import page_history  # slow to import, and the list does not need it
-
         print_in_full(found.standings[0])
         say("\n".join(["", *page_history(loaded, name, site, page), ""]))
     elif len(found.standings) <= TESTS_IN_FULL:

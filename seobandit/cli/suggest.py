@@ -5,6 +5,9 @@ from pathlib import Path
 import click
 
 from seobandit.cli.common import command, site_option, typed_text
+lazy from seobandit.advice.suggest import AdviceRequest
+lazy from seobandit.cli.suggest_drafts import suggest_drafts
+lazy from seobandit.cli.suggest_pages import suggest_pages
 
 MOST_PAGES = 10_000
 
@@ -31,10 +34,6 @@ def suggest(url: str | None, titles: bool, draft: bool, out: Path | None, limit:
       seobandit suggest --draft --out tests.xlsx --limit 40
       seobandit suggest --titles https://example.com/shoes
     """
-    from seobandit.advice.suggest import AdviceRequest
-    from seobandit.cli.suggest_drafts import suggest_drafts
-    from seobandit.cli.suggest_pages import suggest_pages
-
     fills_a_sheet = draft or out is not None
     with_grouped_pages = fills_a_sheet and not url
     request = AdviceRequest(url, limit, with_grouped_pages, field="title" if titles else "description")

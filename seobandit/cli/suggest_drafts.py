@@ -2,27 +2,22 @@
 
 from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from seobandit.basics.errors import UserError
 from seobandit.cli.common import finish, say, settings
 from seobandit.words.wording import command_line, count
-
-if TYPE_CHECKING:
-    from seobandit.advice.suggest import AdviceRequest
-    from seobandit.drafting.first_round import SiteDrafts
+lazy from seobandit.advice.sheet import check_destination
+lazy from seobandit.advice.suggest import AdviceRequest, sites_for, suggest
+lazy from seobandit.drafting import output
+lazy from seobandit.drafting.first_round import SiteDrafts, draft_sites
+lazy from seobandit.drafting.writer import writer_for
+lazy from seobandit.sheets.filling import NO_DESCRIPTION
 
 USUAL_SHEET = Path("tests.xlsx")
 READ_THEM = "Drafts are checked for numbers, prices and addresses, but their words can still be wrong. Read each one."
 
 
-def suggest_drafts(request: "AdviceRequest", site: str | None, out: Path | None) -> None:
-    from seobandit.advice.sheet import check_destination
-    from seobandit.advice.suggest import sites_for, suggest
-    from seobandit.drafting import output
-    from seobandit.drafting.first_round import draft_sites
-    from seobandit.drafting.writer import writer_for
-
+def suggest_drafts(request: AdviceRequest, site: str | None, out: Path | None) -> None:
     loaded, out = settings(), out or USUAL_SHEET
     chosen = sites_for(loaded, site, request)
     if output.is_preview(out) and len(chosen) > 1:
@@ -58,9 +53,7 @@ def suggest_drafts(request: "AdviceRequest", site: str | None, out: Path | None)
     finish(lines, advice.failures + unanswered)
 
 
-def _account(drafts: "SiteDrafts", has_model: bool) -> Iterator[str]:
-    from seobandit.sheets.filling import NO_DESCRIPTION
-
+def _account(drafts: SiteDrafts, has_model: bool) -> Iterator[str]:
     site, field = drafts.advice.site, drafts.advice.field
     if not drafts.advice.pages:
         yield f"{site.property}: there is no page to test."

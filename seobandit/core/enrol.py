@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from datetime import datetime
 from math import expm1
-from typing import Any, TypeVar
+from typing import Any
 
 from sqlalchemy import insert
 from sqlalchemy.orm import InstrumentedAttribute
@@ -24,7 +24,6 @@ from seobandit.store.sites import Page, TitleChange
 from seobandit.store.tests import Figures, Member, Period, Test, Variant, VariantFigures
 
 Columns = dict[str, Any]
-Key = TypeVar("Key")
 
 
 def enrol(work: Work, added: Sequence[AddedTest], held: Mapping[str, Member]) -> None:
@@ -170,7 +169,7 @@ def _insert(work: Work, table: type[Base], rows: Sequence[Columns], **in_every_r
         work.session.connection().execute(insert(table), [row | in_every_row for row in rows])
 
 
-def _insert_numbered(
+def _insert_numbered[Key](
     work: Work, table: type[Numbered], rows: Sequence[Columns], by: InstrumentedAttribute[Key], **in_every_row: object
 ) -> dict[Key, int]:
     """The rows' new ids, by a column that tells them apart."""

@@ -56,7 +56,7 @@ def _finished_today(work: Work) -> Sequence[Test]:
 def _with_the_sites_other_tests(work: Work, tests: list[Test], facts: Facts) -> Facts:
     known = load_evidence(work.session, work.site, work.site_settings.freezes, blank={test.id for test in tests})
     rows = known.rows_of(tests)
-    others = known.evidence.of_tests(np.setdiff1d(np.arange(len(known.rows)), rows))
+    others = known.evidence.of_tests(np.setdiff1d(np.arange(len(known.rows)), rows).astype(int))
     idea = known.evidence.idea[rows, : facts.tests.exists.shape[1]]
     return replace(facts, tests=replace(facts.tests, idea=idea), finished=others)
 

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 from sqlalchemy import select
 from sqlalchemy.orm import Session
@@ -22,9 +21,7 @@ from seobandit.store.journal import Notice
 from seobandit.store.sites import Site
 from seobandit.store.tests import Member, Test
 from seobandit.words.notices import WORDS, Kind
-
-if TYPE_CHECKING:
-    from seobandit.search_console.client import SearchConsole
+lazy from seobandit.search_console.client import SearchConsole
 
 
 @dataclass
@@ -35,9 +32,7 @@ class Connections:
     site: SiteSettings
 
     @cached_property
-    def console(self) -> "SearchConsole":
-        from seobandit.search_console.client import SearchConsole
-
+    def console(self) -> SearchConsole:
         return SearchConsole(self.settings.credentials_for(self.site), self.settings.google.api_endpoint)
 
     @cached_property

@@ -1,12 +1,8 @@
-"""Offers each next round by email, and starts those that may start by themselves.
-
-Drafting and starting are slow to import, and most runs need neither, so those imports wait until they are used.
-"""
+"""Offers each next round by email, and starts those that may start by themselves."""
 
 from collections.abc import Sequence
 from datetime import datetime, timedelta
 from functools import cache
-from typing import TYPE_CHECKING
 
 from sqlalchemy import select
 
@@ -24,27 +20,26 @@ from seobandit.store.offers import Fate, Offer
 from seobandit.store.outbox import Email
 from seobandit.words.notices import WORDS, Kind, Level
 from seobandit.words.wording import command_line
-
-if TYPE_CHECKING:
-    from seobandit.drafting.writer import OpenWriter, Writer
+lazy from seobandit.drafting.drafter import needs_no_approval
+lazy from seobandit.drafting.next_round import draft_next_rounds
+lazy from seobandit.drafting.start_offers import start_offers
+lazy from seobandit.drafting.writer import OpenWriter, Writer, writer_for
 
 WEEK = timedelta(days=7)
 NEARLY_A_WEEK = timedelta(days=6, hours=12)  # so that each weekly digest can carry a week's worth
 
 
-def writer_opener(settings: Settings, sites: Sequence[SiteSettings]) -> "OpenWriter":
+def writer_opener(settings: Settings, sites: Sequence[SiteSettings]) -> OpenWriter:
     """A run's sites share one writer, and so one cap on its requests."""
 
     @cache
-    def open_writer() -> "Writer | None":
-        from seobandit.drafting.writer import writer_for
-
+    def open_writer() -> Writer | None:
         return writer_for(settings, sites)
 
     return open_writer
 
 
-def offer_rounds(work: Work, open_writer: "OpenWriter") -> list[str]:
+def offer_rounds(work: Work, open_writer: OpenWriter) -> list[str]:
     """Returns the names of the tests that started."""
     if work.site_settings.next_round == "off" or _is_near_a_freeze(work):
         return []
@@ -60,10 +55,8 @@ def offer_rounds(work: Work, open_writer: "OpenWriter") -> list[str]:
     return started
 
 
-def _draft(work: Work, field: SnippetField, open_writer: "OpenWriter") -> None:
+def _draft(work: Work, field: SnippetField, open_writer: OpenWriter) -> None:
     if openings := find_openings(work, field):
-        from seobandit.drafting.next_round import draft_next_rounds
-
         draft_next_rounds(work, field, openings, open_writer)
 
 
@@ -78,8 +71,6 @@ def _automatic(work: Work, offers: Sequence[Offer]) -> list[Offer]:
         return []
     if work.site.paused_at or not work.settings.email:
         return []
-    from seobandit.drafting.drafter import needs_no_approval
-
     history = read_earlier_tests(work.session, work.site.property, "description")
 
     def is_automatic(proposal: Proposal) -> bool:
@@ -102,8 +93,6 @@ def _start_those_due(work: Work) -> list[str]:
         elif pages_in([*this_week, *due, offer]) <= work.site_settings.auto_pages_a_week:
             due.append(offer)
     if due:
-        from seobandit.drafting.start_offers import start_offers
-
         start_offers(work, due, Fate.STARTED_ITSELF)
     for offer in due:
         if offer.fate == Fate.WAITING:  # its page is broken, and must not hold up the others

@@ -4,7 +4,6 @@ import logging
 from contextlib import nullcontext
 from dataclasses import dataclass, field
 from datetime import datetime
-from typing import TYPE_CHECKING
 
 from sqlalchemy import select
 
@@ -35,9 +34,7 @@ from seobandit.store.journal import Notice, Run
 from seobandit.store.queries import site_for, tests_at_work, unlisted_sites
 from seobandit.store.tests import Member, Test
 from seobandit.words.notices import Kind, Level
-
-if TYPE_CHECKING:
-    from seobandit.drafting.writer import OpenWriter
+lazy from seobandit.drafting.writer import OpenWriter
 
 log = logging.getLogger(__name__)
 
@@ -52,7 +49,7 @@ class RunSummary:
     failures: list[str] = field(default_factory=list)
 
 
-def run(settings: Settings, site: str | None = None, dry_run: bool = False) -> RunSummary:
+def run_sites(settings: Settings, site: str | None = None, dry_run: bool = False) -> RunSummary:
     succeeded = False
     try:
         sites = settings.sites_named(site)
@@ -122,7 +119,7 @@ def _run_site(
     started: datetime,
     dry_run: bool,
     summary: RunSummary,
-    open_writer: "OpenWriter",
+    open_writer: OpenWriter,
 ) -> None:
     with database.session(dry_run) as session:
         site = site_for(session, connections.site.property)

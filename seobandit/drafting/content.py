@@ -52,7 +52,7 @@ class Content:
         """For prices: a dollar is "$" in Canadian English, and "CA$" in plain English."""
         try:
             return Locale.parse(self.declared_language.replace("-", "_"))
-        except (ValueError, UnknownLocaleError):
+        except ValueError, UnknownLocaleError:
             return Locale(self.language or "en")
 
     @property

@@ -21,6 +21,7 @@ from seobandit.store.history import Text
 from seobandit.store.learned import prior_of
 from seobandit.store.sites import Page, Site
 from seobandit.store.tests import Ending, Member, Test, Variant
+lazy from seobandit.drafting.passages import last_sentence
 
 
 @dataclass(frozen=True)
@@ -35,8 +36,6 @@ class EarlierTests:
 
     @cached_property
     def endings(self) -> set[str]:
-        from seobandit.drafting.passages import last_sentence  # slow to import, and most runs draft nothing
-
         return set(map(last_sentence, self.challengers))
 
     def ideas_tried_on(self, urls: Iterable[str]) -> set[str]:

@@ -40,7 +40,7 @@ def read_things(html: LexborHTMLParser) -> list[Thing]:
     for script in html.css('script[type="application/ld+json" i]'):
         try:
             parsed = json.loads(script.text(), strict=False)
-        except (ValueError, RecursionError):
+        except ValueError, RecursionError:
             continue
         for thing in _things(parsed):
             things += [thing, *_things(thing.get("@graph"))]

@@ -58,7 +58,7 @@ class Proposal:
     def ideas(self) -> list[str]:
         return [draft.idea for draft in self.pages[0].drafts]
 
-    def without(self, urls: Container[str]) -> "Proposal":
+    def without(self, urls: Container[str]) -> Proposal:
         return replace(self, pages=[page for page in self.pages if page.url not in urls])
 
 

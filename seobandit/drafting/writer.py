@@ -7,6 +7,8 @@ from collections.abc import Callable, Sequence
 from typing import Any
 from urllib.parse import urlsplit
 
+lazy import openai
+
 from seobandit.basics.errors import ServiceError, UserError
 from seobandit.basics.limits import is_loopback
 from seobandit.drafting.brief import Brief
@@ -39,7 +41,7 @@ class Writer:
 
     def __init__(self, settings: DraftingSettings) -> None:
         try:
-            import openai
+            client_class = openai.OpenAI  # imports the package
         except ImportError:
             raise UserError(
                 "[drafting] needs the package openai. In your copy of seobandit, run: "
@@ -53,7 +55,7 @@ class Writer:
             raise UserError(f"{settings.api_key_env} holds a space or a special character. Copy the key again.")
         self._failures_in_a_row = 0
         self._given_up: str | None = None
-        self._client = openai.OpenAI(
+        self._client = client_class(
             base_url=settings.base_url,
             api_key="set by _send_only_the_named_key",
             timeout=SECONDS_AN_ANSWER,
@@ -94,8 +96,6 @@ class Writer:
         return [Draft(idea_of[key].name, text, DraftSource.MODEL) for key, text in texts.items()]
 
     def _ask(self, system: str, user: str, keys: list[str], may_wait: bool = True) -> str:
-        import openai
-
         if self._given_up:
             raise ServiceError(self._given_up)
         if not self.requests_left:
@@ -192,5 +192,5 @@ def _texts(content: str, keys: Sequence[str]) -> dict[str, str]:
 def _parsed(text: str) -> object:
     try:
         return json.loads(text)
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         return None

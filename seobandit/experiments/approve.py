@@ -51,7 +51,7 @@ def named(waiting: Sequence[Waiting], names: Sequence[str]) -> list[Waiting]:
     return [one for name, one in by_name.items() if name in found.values()]
 
 
-def approve(settings: Settings, chosen: Sequence[Waiting]) -> Approved:
+def approve_offers(settings: Settings, chosen: Sequence[Waiting]) -> Approved:
     approved, ids = Approved(), {one.offer_id for one in chosen}
     with open_database(settings, create=False) as database:
         for site in _sites_of(chosen):
@@ -72,7 +72,7 @@ def _start(work: Work, offers: Sequence[Offer], approved: Approved) -> None:
     approved.failures += [f"{url}: {cause}" for url, cause in refused.items()]
 
 
-def reject(settings: Settings, chosen: Sequence[Waiting]) -> list[Proposal]:
+def reject_offers(settings: Settings, chosen: Sequence[Waiting]) -> list[Proposal]:
     rejected, ids = [], {one.offer_id for one in chosen}
     with open_database(settings, create=False) as database:
         for site in _sites_of(chosen):

@@ -74,7 +74,7 @@ def _overrides(work: Work) -> dict[str, Snippet] | None:
     try:
         publisher = work.connections.publisher
         found = publisher.overrides(work.site.property)
-    except (ServiceError, UserError):
+    except ServiceError, UserError:
         return None
     return {page_key(url): snippet for url, snippet in found.items()} if publisher.lays_over else None
 

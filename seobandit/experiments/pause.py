@@ -19,6 +19,7 @@ from seobandit.settings.model import Settings
 from seobandit.store.history import Instruction, Outcome
 from seobandit.store.tests import Member, State, Status, Test
 from seobandit.words.wording import command_line, count
+lazy from seobandit.core.learn import learn
 
 STILL_PAUSED = {
     Status.EDITED: "somebody has edited the page. Resume again once the edit shows on the public page",
@@ -27,7 +28,7 @@ STILL_PAUSED = {
 }
 
 
-def pause(settings: Settings, name: str, site: str | None) -> Result:
+def pause_test(settings: Settings, name: str, site: str | None) -> Result:
     with changing_test(settings, name, site) as (work, test):
         order(unfinished(test), Instruction.PAUSE)
         result = Result([f"Paused {test.name}. Its deadline waits."])
@@ -35,7 +36,7 @@ def pause(settings: Settings, name: str, site: str | None) -> Result:
     return result
 
 
-def resume(settings: Settings, name: str, site: str | None) -> Result:
+def resume_test(settings: Settings, name: str, site: str | None) -> Result:
     with changing_test(settings, name, site) as (work, test):
         members = [member for member in work.members if not is_over(member) or member.status == Status.STUCK]
         if not members:
@@ -145,8 +146,6 @@ def _adopt_edits(work: Work, members: Sequence[Member], result: Result) -> None:
     if len(adopted) == len(work.members):
         work.tests[0].started_at = clock.now()
     if adopted:
-        from seobandit.core.learn import learn  # slow to import, and `pause` does not need it
-
         learn(work)
 
 

@@ -19,7 +19,7 @@ from seobandit.store.queries import all_tests, site_for
 from seobandit.store.tests import Test
 
 
-def recover(settings: Settings, file: Path | None) -> Result:
+def recover_database(settings: Settings, file: Path | None) -> Result:
     """It changes no page. Other commands go on refusing an older database until this has run to its end."""
     last, result = progress.read(settings), Result()
     was_replaced = _put_back(settings, file, last, result)

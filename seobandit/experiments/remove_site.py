@@ -30,7 +30,7 @@ from seobandit.words.wording import command_line, count
 CHARTS = 200
 
 
-def remove_site(settings: Settings, part: str, out: Path | None, withdraw: bool, delete: bool) -> Result:
+def close_site(settings: Settings, part: str, out: Path | None, withdraw: bool, delete: bool) -> Result:
     """Without `withdraw` and `delete` it only writes files."""
     listed, site = settings.sites, _named(settings, part)
     if withdraw and site not in listed:

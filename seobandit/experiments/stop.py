@@ -24,7 +24,7 @@ from seobandit.store.queries import site_for, tests_at_work, unlisted_sites
 from seobandit.store.tests import Ending, Member, Test
 
 
-def stop(
+def stop_test(
     settings: Settings, name: str, site: str | None, label: str | None, page: str | None = None, first: bool = False
 ) -> Result:
     with changing_test(settings, name, site) as (work, test):

@@ -6,7 +6,7 @@ from seobandit.basics.errors import ServiceError, UserError
 from seobandit.core.work import Connections, Work
 from seobandit.experiments.acting import Result
 from seobandit.experiments.catch_up import lost_tests
-from seobandit.experiments.recover import recover
+from seobandit.experiments.recover import recover_database
 from seobandit.experiments.strays import strays, withdraw
 from seobandit.pages.urls import in_property, page_key
 from seobandit.settings.model import Settings, SiteSettings
@@ -20,7 +20,7 @@ def stop_after_loss(
 ) -> Result:
     """Recovers first. A test that no copy has is stopped by withdrawing its overrides, if it is to go `whole`."""
     last = progress.read(settings)
-    result = recover(settings, None)
+    result = recover_database(settings, None)
     with open_database(settings) as database:
         with database.session() as session:
             lost = [test for test in lost_tests(session, last.tests if last else []) if test["originals"]]

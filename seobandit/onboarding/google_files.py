@@ -23,7 +23,7 @@ KIND_BY_FIELD: dict[str, FileKind] = {
 def contents(path: Path) -> dict[str, Any]:
     try:
         found = json.loads(path.read_bytes()) if path.is_file() and path.stat().st_size < LARGEST_FILE else {}
-    except (OSError, ValueError, RecursionError):
+    except OSError, ValueError, RecursionError:
         return {}
     return found if isinstance(found, dict) else {}
 

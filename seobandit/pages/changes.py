@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from difflib import SequenceMatcher
 from functools import cache
 
+lazy from babel.dates import get_month_names
+
 from seobandit.pages.numbers import NUMBER, quantities
 from seobandit.pages.snippet import FIELDS, Snippet
 from seobandit.pages.text import plain
@@ -79,8 +81,6 @@ def _is_figure(word: str) -> bool:
 
 @cache
 def _months() -> frozenset[str]:
-    from babel.dates import get_month_names  # slow to import, and most runs meet no changed text
-
     languages = ("en", "de", "fr", "es")
     calendars = [get_month_names("wide", locale=language) for language in languages]
     calendars += [get_month_names("abbreviated", locale=language) for language in languages]

@@ -4,7 +4,6 @@ import asyncio
 import time
 from collections import Counter, deque
 from collections.abc import Callable, Mapping, Sequence
-from typing import Generic, TypeVar
 
 import httpx
 from anyio.from_thread import start_blocking_portal
@@ -23,15 +22,13 @@ THROTTLED = Unknown(
     "site's `headers_env` setting."
 )
 
-Reading = TypeVar("Reading")
-
 
 def fetch_pages(urls: Sequence[str], headers: Mapping[str, str]) -> dict[str, LivePage]:
     """Asks for each exact URL in the order given, as any visitor would, and follows no redirect."""
     return fetch_each(urls, headers, read_page)
 
 
-def fetch_each(
+def fetch_each[Reading](
     urls: Sequence[str], headers: Mapping[str, str], read: Callable[[Download], Reading]
 ) -> dict[str, Reading | Unknown]:
     """Keeps only what `read` makes of each download, so that memory does not grow with the pages' sizes."""
@@ -49,7 +46,7 @@ def fetch_each(
     return {url: found[url] for url in distinct}
 
 
-class _Visit(Generic[Reading]):
+class _Visit[Reading]:
     def __init__(
         self,
         client: httpx.AsyncClient,

@@ -18,11 +18,11 @@ class Snippet:
     def __getitem__(self, field: SnippetField) -> str:
         return (self.title if field == "title" else self.description) or ""
 
-    def over(self, original: "Snippet") -> "Snippet":
+    def over(self, original: Snippet) -> Snippet:
         """What the page shows when it has this one."""
         return Snippet(**(texts_of(original) | texts_of(self)))
 
-    def only(self, fields: Iterable[SnippetField]) -> "Snippet":
+    def only(self, fields: Iterable[SnippetField]) -> Snippet:
         return Snippet(**{str(field): text for field, text in texts_of(self).items() if field in fields})
 
     def __str__(self) -> str:

@@ -48,7 +48,7 @@ class Tests:
     site: Ints  # all 0, but in the simulator, whose sites are of equal size and in order
 
     @classmethod
-    def plain(cls, exists: Bools, active: Bools, started: Floats, age: Ints, deadline: Ints) -> "Tests":
+    def plain(cls, exists: Bools, active: Bools, started: Floats, age: Ints, deadline: Ints) -> Tests:
         """One site's tests of descriptions, without ideas, and published automatically."""
         titled, original_missing, by_hand = np.zeros((3, len(exists)), bool)
         idea = np.full(exists.shape, NO_IDEA)

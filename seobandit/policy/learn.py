@@ -49,7 +49,7 @@ def with_the_site(
 ) -> tuple[Estimate, Knowledge]:
     """Each test's estimate in the light of its site's other tests, and all that the site knows."""
     evidence = Evidence(alone.mean, alone.covariance, tests.idea, tests.titled)
-    sites = tests.site.max(initial=0) + 1
+    sites = int(tests.site.max(initial=0)) + 1
     knowledge = combine(evidence.followed_by(finished) if finished else evidence, sites, for_titles)
     rows, variants = map(slice, alone.mean.shape)
     mean, covariance = knowledge.joint.mean[rows, variants], knowledge.joint.covariance[rows, variants, variants]

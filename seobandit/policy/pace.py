@@ -47,7 +47,8 @@ def withdrawn_pages(facts: Facts, active: Bools) -> Bools:
 
 
 def live_variants(facts: Facts) -> Ints:
-    return np.append(facts.periods.variant, 0)[_latest_period(facts)]
+    live: Ints = np.append(facts.periods.variant, 0)[_latest_period(facts)]
+    return live
 
 
 def in_group(facts: Facts) -> Bools:

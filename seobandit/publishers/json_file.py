@@ -6,16 +6,13 @@ import shutil
 from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
-from typing import Generic, TypeVar
 
 from pydantic import TypeAdapter, ValidationError
 
 from seobandit.basics.errors import ServiceError
 
-Value = TypeVar("Value")
 
-
-class JsonFile(Generic[Value]):
+class JsonFile[Value]:
     def __init__(self, path: Path, setting: str, shape: type[dict[str, Value]], holds: str) -> None:
         self.path = path.resolve()  # replacing a symbolic link would cut it from the site
         self.setting, self.shape, self.holds = setting, TypeAdapter(shape), holds

@@ -2,7 +2,6 @@
 
 import secrets
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 import httpx
 
@@ -14,9 +13,7 @@ from seobandit.pages.text import same_text
 from seobandit.pages.urls import page_key
 from seobandit.publishers.overrides import entry_for, layers_in
 from seobandit.publishers.protocol import Failed, Paste
-
-if TYPE_CHECKING:
-    from seobandit.publishers.wordpress import WordPressPublisher
+lazy from seobandit.publishers.wordpress import WordPressPublisher
 
 PASTE = "Paste this into the page's own field in wp-admin. The override deletes itself at the next visit."
 CACHED = Paste(f"A cache or a firewall answers for this page, so a change could not be checked. {PASTE}")
@@ -44,7 +41,7 @@ class Look:
 
 @dataclass(frozen=True)
 class Move:
-    site: "WordPressPublisher"
+    site: WordPressPublisher
     url: str
     winner: Snippet
 

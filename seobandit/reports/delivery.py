@@ -12,13 +12,13 @@ from seobandit.basics import clock
 from seobandit.basics.errors import ServiceError, UserError
 from seobandit.basics.long_work import batches
 from seobandit.reports import mail
-from seobandit.reports.compose import compose, subject_of
 from seobandit.reports.due import letters_due, local_day, stored_sites
 from seobandit.settings.model import EmailSettings, Settings, SiteSettings
 from seobandit.store.journal import Notice
 from seobandit.store.outbox import Audience, Email, LastDigest
 from seobandit.store.sites import Site
 from seobandit.words.notices import LASTING
+lazy from seobandit.reports.compose import compose, subject_of
 
 RETRY_DAYS = 7  # for an address that keeps deferring an email that the others got
 

@@ -119,7 +119,7 @@ def _days(some: Sequence[DaysOfATest]) -> Iterator[str]:
     impressions = np.concatenate([one.impressions for one in some])[read]
     position = np.concatenate([one.position for one in some])[read]
     credited = np.concatenate([one.credited for one in some])[read]
-    row, column = np.nonzero(read)
+    row, column = np.argwhere(read).T
     cells = [
         _worded(row, lambda row: csv_line(pages[row]).removesuffix("\r\n")),
         _worded(column, lambda column: f",{some[0].day(column)}"),
@@ -136,7 +136,8 @@ def _days(some: Sequence[DaysOfATest]) -> Iterator[str]:
 def _worded(whole_numbers: Floats | Ints, word: Callable[[int], str]) -> NDArray[np.object_]:
     """Millions of cells hold a few thousand values, so each is worded once."""
     distinct, which = np.unique(whole_numbers.astype(int), return_inverse=True)
-    return np.array([word(number) for number in distinct.tolist()], object)[which]
+    words: NDArray[np.object_] = np.array([word(number) for number in distinct.tolist()], object)[which]
+    return words
 
 
 def _texts(session: Session, which: ColumnElement[bool]) -> Iterator[CsvRow]:

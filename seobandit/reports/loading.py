@@ -17,6 +17,8 @@ from seobandit.reports.standing import Clicks, PageStanding, Standing, VariantSt
 from seobandit.store.history import Instruction
 from seobandit.store.sites import Page, Site
 from seobandit.store.tests import Ending, Member, Test, Variant
+lazy from seobandit.core.target import is_frozen, is_paused
+lazy from seobandit.store.record import age
 
 LEAST_DAYS = 7  # that a variant must have counted for, before its figures are shown
 TESTS_A_QUERY = 200
@@ -92,10 +94,6 @@ def in_full(session: Session, standings: Sequence[Standing]) -> list[Standing]:
 
 
 def _in_full(standing: Standing, test: Test) -> Standing:
-    # These are slow to import, and the list of `status` does not need them.
-    from seobandit.core.target import is_frozen, is_paused
-    from seobandit.store.record import age
-
     days_left = max(0, test.deadline_days - age(test, clock.now()))
     return replace(
         standing,

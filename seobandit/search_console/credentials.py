@@ -22,7 +22,7 @@ def load_credentials(path: Path) -> Credentials:
         return _credentials(content)
     except OSError as error:
         raise UserError(f"The Google credentials at {path} cannot be read: {error.strerror}. {fix}") from None
-    except (ValueError, KeyError, TypeError, AttributeError):
+    except ValueError, KeyError, TypeError, AttributeError:
         raise UserError(f"{path} is neither a service account's key nor a saved sign-in. {fix}") from None
 
 

@@ -33,7 +33,7 @@ def read_feed(text: str, today: date) -> dict[str, GoogleEvent | None]:
         try:
             incident = _Incident.model_validate(entry)
             events[incident.id] = _event(incident, today)
-        except (ValidationError, OverflowError):
+        except ValidationError, OverflowError:
             log.warning("An entry of Google's Search Status Dashboard could not be read, and was left out.")
     return events
 

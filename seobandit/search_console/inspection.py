@@ -1,7 +1,5 @@
 """When Google last crawled each page, and how that went, by URL Inspection."""
 
-from __future__ import annotations
-
 import threading
 import time
 from collections import deque
@@ -9,16 +7,13 @@ from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from datetime import datetime
-from typing import TYPE_CHECKING
 from urllib.parse import quote
 
 from seobandit.basics.errors import ServiceError
 from seobandit.basics.long_work import track
 from seobandit.pages.urls import page_key
 from seobandit.search_console.refusals import QuotaSpent, Throttled
-
-if TYPE_CHECKING:  # Google's client is slow to import, and `pause` and `stop` do without it
-    from seobandit.search_console.client import SearchConsole
+lazy from seobandit.search_console.client import SearchConsole
 
 AT_ONCE = 10  # each answer takes Google about six seconds
 FAILED_INSPECTIONS_IN_A_ROW = 10

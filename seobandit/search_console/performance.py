@@ -1,19 +1,15 @@
 """Final clicks, impressions and position, by Pacific day."""
 
-from __future__ import annotations
-
 import math
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import date
 from functools import cache
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 from urllib.parse import quote, unquote, urlsplit
 
 from seobandit.pages.urls import page_key
-
-if TYPE_CHECKING:  # Google's client is slow to import, and `pause` and `stop` do without it
-    from seobandit.search_console.client import Json, SearchConsole
+lazy from seobandit.search_console.client import Json, SearchConsole
 
 LONGEST_LAG = 14  # days by which the final figures may trail
 ROWS_A_REQUEST = 25_000

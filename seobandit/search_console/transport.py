@@ -7,7 +7,7 @@ to the next address.
 from collections.abc import Callable
 from concurrent.futures import Future
 from threading import Thread
-from typing import Any, TypeVar
+from typing import Any
 
 import httplib2
 import requests
@@ -16,8 +16,6 @@ from google.auth.transport.requests import AuthorizedSession, Request
 
 CONNECT_SECONDS = 4  # for each address
 ANSWER_SECONDS = 90  # from looking up the host to the last byte
-
-Answer = TypeVar("Answer")
 
 
 class Transport:
@@ -42,7 +40,7 @@ class Transport:
         return session.request(method, uri, **options)  # type: ignore[no-untyped-call]
 
 
-def within_the_deadline(send: Callable[..., Answer], *arguments: Any, **options: Any) -> Answer:
+def within_the_deadline[Answer](send: Callable[..., Answer], *arguments: Any, **options: Any) -> Answer:
     """Raises TimeoutError. The limits of requests start again with every byte, so a trickle is left to its thread."""
     answer: Future[Answer] = Future()
 

@@ -45,7 +45,7 @@ def refresh_updates(settings: Settings) -> None:
         _save(settings, _Saved(tried_on=today, events={key: event for key, event in latest.items() if event}))
     except DownloadFailed as failure:
         _warn(str(failure))
-    except (ValueError, httpx.InvalidURL):
+    except ValueError, httpx.InvalidURL:
         _warn("its address gives no list of incidents")
     except OSError as error:
         _warn(f"{settings.folder / FILE_NAME} cannot be written ({error.strerror})")
@@ -78,7 +78,7 @@ def _fetch(address: str) -> str:
 def _load(settings: Settings) -> _Saved:
     try:
         return _Saved.model_validate_json((settings.folder / FILE_NAME).read_bytes())
-    except (OSError, ValueError):  # the next reading starts it again
+    except OSError, ValueError:  # the next reading starts it again
         return _Saved()
 
 

@@ -9,6 +9,7 @@ from urllib.parse import urlsplit
 from zoneinfo import ZoneInfo
 
 from pydantic import AfterValidator, BeforeValidator, Field, ValidationInfo, field_validator, model_validator
+lazy from babel.numbers import is_currency
 
 from seobandit.basics.errors import UserError
 from seobandit.basics.limits import is_loopback
@@ -31,8 +32,6 @@ def _web_address(text: str) -> str:
 
 
 def _currency(text: str) -> str:
-    from babel.numbers import is_currency
-
     code = text.strip().upper()
     if code and not is_currency(code):
         raise ValueError(f'{text!r} is not a currency\'s code. Write its three letters, such as "EUR", "GBP" or "USD"')

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from seobandit.basics.errors import UserError
 from seobandit.sheets.dates import YEAR_FIRST
@@ -42,7 +42,6 @@ TOTAL = set(keys("total, totals, grand total, sum, summe, gesamt, gesamtergebnis
 
 NUMBERED_PERIOD = re.compile(r"(day|week|month|w)? ?\d{1,3}", re.IGNORECASE)
 
-Value = TypeVar("Value")
 
 log = logging.getLogger(__name__)
 
@@ -122,7 +121,7 @@ class FigureTable:
                 self.table.file,
             )
 
-    def _read(self, convert: Callable[[str], Value], role: str, number: int, cells: list[str]) -> Value:
+    def _read[Value](self, convert: Callable[[str], Value], role: str, number: int, cells: list[str]) -> Value:
         try:
             return convert(cells[self.columns[role]])
         except ValueError as error:

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from xml.parsers import expat
 
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, CellError, SheetVisibleEnum
+lazy from openpyxl import load_workbook
 
 from seobandit.basics.errors import UserError
 from seobandit.basics.limits import MAX_UNPACKED_BYTES
@@ -59,8 +60,6 @@ def _rows(sheet: CalamineSheet) -> Iterator[list[str]]:
 
 def _formatted_cells(data: bytes, sheet: CalamineSheet) -> Places:
     """Such as 0.2 shown as 20%, and every date. The fast reader knows no formats, so a second library is asked."""
-    from openpyxl import load_workbook
-
     assert sheet.start and sheet.end
     left, (bottom, right) = sheet.start[1], sheet.end
     with warnings.catch_warnings(action="ignore"):  # about features that it could not save

@@ -10,6 +10,8 @@ from numbers import Real
 from pathlib import Path
 from types import NoneType
 
+lazy from xlsxwriter import Workbook
+
 from seobandit.basics.errors import UserError
 from seobandit.sheets.files import FORMULA
 
@@ -81,8 +83,6 @@ def _defused(value: object) -> str | Real:
 
 
 def _workbook(rows: Iterable[list[str | Real]]) -> bytes:
-    from xlsxwriter import Workbook
-
     output = io.BytesIO()
     with Workbook(output, {"constant_memory": True}) as workbook:
         sheet = workbook.add_worksheet()

@@ -8,7 +8,7 @@ from pathlib import Path
 from seobandit.basics import clock
 from seobandit.basics.errors import ServiceError, UserError
 from seobandit.basics.long_work import track
-from seobandit.daily.run import run
+from seobandit.daily.run import run_sites
 from seobandit.drafting.proposal import Proposal
 from seobandit.experiments.add import add_tests
 from seobandit.experiments.approve import read_waiting
@@ -46,7 +46,7 @@ def play_demo(folder: Path) -> list[DemoResult]:
         try:
             add_tests(settings, plan, site=None, from_file=True, skip_bad_rows=False, dry_run=False)
             for _ in days:
-                if failures := run(settings).failures:
+                if failures := run_sites(settings).failures:
                     raise ServiceError(failures[0])
                 _save_emails(shop, folder / "emails")
                 shop.pass_days()

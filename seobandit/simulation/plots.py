@@ -34,7 +34,7 @@ def strategies(planted: dict[str, Score], equal: dict[str, Score], out: Path) ->
     for axes, (title, (shares, style)) in zip(figure.subplots(1, 3, sharey=True), panels.items(), strict=True):
         bars = axes.barh(list(planted), shares, color=[OURS] + [RIVAL] * (len(shares) - 1))
         axes.bar_label(bars, fmt=style, padding=3)
-        axes.set(title=title, xticks=[], xlim=(0, 1.2 * max(*shares, 0.01)), ylim=(len(shares) - 0.4, -0.6))
+        axes.set(title=title, xticks=[], xlim=(0, 1.2 * np.max(shares, initial=0.01)), ylim=(len(shares) - 0.4, -0.6))
         axes.spines[["top", "right", "bottom"]].set_visible(False)
         axes.tick_params(length=0)
     return _save(figure, out / "strategies.png")

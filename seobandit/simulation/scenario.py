@@ -38,7 +38,7 @@ class Scenario:
     def days(self) -> int:
         return self.history_days + self.test_days
 
-    def with_equal_variants(self) -> "Scenario":
+    def with_equal_variants(self) -> Scenario:
         return replace(self, lifts=(0,) * len(self.lifts), spread=0, lone_lift=0)
 
     def plant_effects(self, runs: int, rng: np.random.Generator) -> Floats:

@@ -14,7 +14,8 @@ def make_traffic(scenario: Scenario, appeal: Floats, rng: np.random.Generator) -
     runs, days = len(appeal), scenario.days
     test = np.repeat(np.arange(runs), scenario.pages)
     site = np.arange(runs) // scenario.tests
-    dice, shared, sitewide = Dice(len(test), days, rng), Dice(runs, days, rng), Dice(site[-1] + 1, days, rng)
+    sites = runs // scenario.tests
+    dice, shared, sitewide = Dice(len(test), days, rng), Dice(runs, days, rng), Dice(sites, days, rng)
     weekdays = shared.weekdays()[test] + dice.weekdays() / 3
     shocks = sitewide.shocks()[site] * scenario.shocks
     season = shared.unrest()[test] if scenario.pages > 1 else 0
@@ -37,7 +38,7 @@ def make_traffic(scenario: Scenario, appeal: Floats, rng: np.random.Generator) -
     rest_impressions = rest_clicks + rng.poisson(
         rest * np.exp(0.6 * shocks + sitewide.swing(0.03, 0.1)[site]) / scenario.ctr
     )
-    reported = np.where(rng.random((site[-1] + 1, days))[site] < scenario.missing, np.nan, 1.0)
+    reported = np.where(rng.random((sites, days))[site] < scenario.missing, np.nan, 1.0)
     return Traffic(
         test=test,
         clicks=clicks * reported[test],

@@ -106,7 +106,8 @@ class GroupModel:
 
     def _fit_day(self, clicks: Floats, usual_clicks: Floats, variance: Floats) -> tuple[Floats, Floats]:
         """Fits the day terms. Returns each page's expected clicks, and its excess variance if it went wild."""
-        trust, excess = np.ones(len(clicks)), np.zeros(len(clicks))
+        trust: Floats = np.ones(len(clicks))
+        excess = np.zeros(len(clicks))
         for step in range(5):
             seen = self._groups.total(trust * clicks)
             np.divide(seen, self._groups.total(trust * usual_clicks), out=self._day, where=seen > 0)

@@ -24,10 +24,10 @@ class Links:
     variant: Ints
 
     @classmethod
-    def of(cls, links: Sequence[tuple[int, int, int]]) -> "Links":
+    def of(cls, links: Sequence[tuple[int, int, int]]) -> Links:
         return cls(*np.array(links, int).reshape(-1, 3).T)
 
-    def followed_by(self, other: "Links") -> "Links":
+    def followed_by(self, other: Links) -> Links:
         return Links(*(np.append(mine, vars(other)[name]) for name, mine in vars(self).items()))
 
 
@@ -43,9 +43,10 @@ class Joint:
     @property
     def covariance(self) -> Floats:
         """[test, variant, variant]"""
-        return self.own + self.shared @ self.shared.swapaxes(1, 2)
+        covariance: Floats = self.own + self.shared @ self.shared.swapaxes(1, 2)
+        return covariance
 
-    def of_tests(self, tests: Ints) -> "Joint":
+    def of_tests(self, tests: Ints) -> Joint:
         return Joint(self.mean[tests], self.own[tests], self.shared[tests], self.scale_error[tests])
 
     def effects(self, links: Links, rows: int) -> Floats:

@@ -22,16 +22,16 @@ class Evidence:
     titled: Bools  # [test]
 
     @classmethod
-    def blank(cls, tests: int, variants: int) -> "Evidence":
+    def blank(cls, tests: int, variants: int) -> Evidence:
         covariance = np.tile(EFFECT_SD**2 * np.eye(variants), (tests, 1, 1))
         return cls(
             np.zeros((tests, variants)), covariance, np.full((tests, variants), SITES_OWN), np.zeros(tests, bool)
         )
 
-    def of_tests(self, tests: Ints) -> "Evidence":
+    def of_tests(self, tests: Ints) -> Evidence:
         return Evidence(self.mean[tests], self.covariance[tests], self.idea[tests], self.titled[tests])
 
-    def followed_by(self, other: "Evidence") -> "Evidence":
+    def followed_by(self, other: Evidence) -> Evidence:
         count = len(self.mean)
         both = Evidence.blank(count + len(other.mean), max(self.mean.shape[1], other.mean.shape[1]))
         for rows, part in ((slice(count), self), (slice(count, None), other)):

@@ -70,7 +70,7 @@ class _Fit:
 
 def pool(mean: Floats, covariance: Floats, idea: Ints, start: Start, sites: int = 1) -> Pooled:
     """`mean` and `covariance` are each test's own, under the models' wide prior. `idea` is [test, variant]."""
-    ideas = idea.max(initial=NO_IDEA)
+    ideas = int(idea.max(initial=NO_IDEA))
     readings, settings = _readings(mean, covariance, idea, sites, start.trust), _settings(start, ideas)
     fit = _fit(readings, settings)
 
@@ -119,7 +119,7 @@ def _settings(start: Start, ideas: int) -> _Settings:
     term_sd = np.column_stack([mean_sd, *[idea_sd] * ideas, np.full(len(chance), start.common_error)])
     return _Settings(
         log_chance=np.log(chance),
-        own_variance=np.square([own_sd, np.maximum(own_sd, start.rare_sd)])[..., None, None, None],
+        own_variance=np.stack([own_sd, np.maximum(own_sd, start.rare_sd)])[..., None, None, None] ** 2,
         own_sd=own_sd,
         idea_sd=idea_sd,
         term_mean=np.pad(mean[:, None, None], ((0, 0), (0, 0), (0, ideas + 1))),

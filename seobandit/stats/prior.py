@@ -66,7 +66,7 @@ class Prior:
     ideas: dict[str, tuple[float, float]] = field(default_factory=dict)  # each one's log effect, and its sd
 
     @classmethod
-    def at_first(cls, titles: bool = False) -> "Prior":
+    def at_first(cls, titles: bool = False) -> Prior:
         start = TITLES if titles else DESCRIPTIONS
         own, idea = fmean(OWN_SDS, start.own_chances), fmean(IDEA_SDS, start.idea_chances)
         matters = 1 - start.null_chance

@@ -19,7 +19,7 @@ def days_between_pastes(clicks_a_day: ArrayLike, deadline_days: ArrayLike, in_gr
     A quarter of the clicks gets half the pace.
     """
     days = DAYS_BETWEEN_PASTES * np.sqrt(BUSY_CLICKS_A_DAY / np.fmax(clicks_a_day, 1e-9))
-    days = np.minimum(days, np.multiply(deadline_days, LONGEST_SHARE))
+    days = np.minimum(days, LONGEST_SHARE * np.asarray(deadline_days))
     most = np.where(in_group, MOST_DAYS_IN_A_GROUP, MOST_DAYS_ALONE)
     whole_weeks: Floats = np.clip(days // 7 * 7, DAYS_BETWEEN_PASTES, most)
     return whole_weeks

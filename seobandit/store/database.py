@@ -10,6 +10,7 @@ from pathlib import Path
 
 import sqlalchemy as sa
 from sqlalchemy.orm import Session
+lazy from filelock import FileLock, Timeout
 
 from seobandit.basics.errors import ServiceError, UserError
 from seobandit.settings.model import Settings
@@ -77,8 +78,6 @@ class Database:
     @staticmethod
     def _file_lock(file: Path, wait: bool) -> Iterator[bool]:
         # SQLite has one writer at a time, so every name shares one lock.
-        from filelock import FileLock, Timeout
-
         try:
             held = FileLock(f"{file}.lock").acquire(blocking=wait)
         except Timeout:
@@ -164,7 +163,7 @@ def database_url(settings: Settings) -> sa.URL:
     wrong = UserError('`database` must look like "sqlite:///seobandit.db" or "postgresql://user@host/name".')
     try:
         url = sa.make_url(settings.database)
-    except (sa.exc.ArgumentError, ValueError):
+    except sa.exc.ArgumentError, ValueError:
         raise wrong from None
     if url.get_backend_name() in ("postgres", "postgresql"):
         return url.set(drivername="postgresql+psycopg")

@@ -48,7 +48,7 @@ def read(settings: Settings) -> Progress | None:
     try:
         saved = json.loads(file_of(settings).read_bytes())
         return Progress(saved["token"], date.fromisoformat(saved["day"]), saved["tests"]) if saved["tests"] else None
-    except (FileNotFoundError, ValueError, KeyError, TypeError):  # the next command writes it afresh
+    except FileNotFoundError, ValueError, KeyError, TypeError:  # the next command writes it afresh
         return None
 
 

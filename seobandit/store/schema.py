@@ -6,9 +6,12 @@ from contextlib import closing
 from pathlib import Path
 
 import sqlalchemy as sa
+lazy from alembic import command
+lazy from alembic.config import Config
 
 from seobandit.basics import resources
 from seobandit.basics.errors import UserError
+lazy from seobandit.store.tables import all_tables
 
 log = logging.getLogger(__name__)
 
@@ -35,8 +38,6 @@ def is_current(engine: sa.Engine) -> bool:
 
 def create(engine: sa.Engine) -> None:
     """Straight from the models, which is much quicker than playing every migration."""
-    from seobandit.store.tables import all_tables
-
     versions = sa.Table("alembic_version", sa.MetaData(), sa.Column("version_num", sa.String(32), primary_key=True))
     with engine.begin() as connection:
         if engine.name == "sqlite":
@@ -54,9 +55,6 @@ def make_current(engine: sa.Engine, file: Path | None) -> None:
 
 
 def upgrade(engine: sa.Engine, file: Path | None, to: str = "head") -> None:
-    from alembic import command
-    from alembic.config import Config
-
     if file and (revision := stored_revision(engine)):
         backup = file.with_name(f"{file.name}.format-{revision}.bak")
         with closing(sqlite3.connect(file)) as source, closing(sqlite3.connect(backup)) as copy:

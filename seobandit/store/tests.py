@@ -143,13 +143,13 @@ class Member(Numbered):
     live: Mapped[int | None]  # the variant that is; None for another text, or a broken page
     check_at: Mapped[datetime | None] = mapped_column(index=True)  # once finished; None with nothing left to watch
 
-    test: Mapped["Test"] = relationship(back_populates="members")
+    test: Mapped[Test] = relationship(back_populates="members")
     page: Mapped[Page] = relationship(lazy="joined", innerjoin=True)
     texts: Mapped[list[Text]] = relationship(order_by=Text.id, lazy="selectin")
     sightings: Mapped[list[Sighting]] = relationship(order_by=Sighting.id)  # with the next, see queries.WITH_HISTORY
     writes: Mapped[list[Write]] = relationship(order_by=Write.id)
     periods: Mapped[list[Period]] = relationship(order_by=Period.id, lazy="selectin")
-    rounds: Mapped[list["Member"]] = relationship(  # all of its page's, itself included
+    rounds: Mapped[list[Member]] = relationship(  # all of its page's, itself included
         primaryjoin="foreign(Member.page_id) == remote(Member.page_id)",
         order_by="Member.id",
         uselist=True,
@@ -189,7 +189,7 @@ class Member(Numbered):
         return self.periods[max(index for index, period in enumerate(self.periods) if period.opening) :]
 
     @property
-    def earlier_winners(self) -> list["Member"]:
+    def earlier_winners(self) -> list[Member]:
         """The page's earlier rounds that left a challenger on it."""
         return [own for own in self.rounds if own.id < self.id and own.live == own.target != ORIGINAL]
 

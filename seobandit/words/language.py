@@ -8,6 +8,8 @@ from gettext import GNUTranslations, NullTranslations
 from io import BytesIO
 from pathlib import Path
 
+lazy from babel.messages import mofile, pofile
+
 ENGLISH = "en"
 CATALOGUES = Path(__file__).parent / "translations"
 
@@ -46,8 +48,6 @@ def _catalogue(language: str) -> NullTranslations:
     """Compiled on first use, so that the .po files are the only copy."""
     if language == ENGLISH:
         return NullTranslations()
-    from babel.messages import mofile, pofile
-
     compiled = BytesIO()
     with (CATALOGUES / f"{language}.po").open("rb") as source:
         mofile.write_mo(compiled, pofile.read_po(source))

@@ -9,6 +9,10 @@ from copy import copy
 from datetime import date
 from functools import lru_cache
 
+lazy from babel import Locale
+lazy from babel.dates import format_date
+lazy from babel.numbers import format_decimal, format_percent
+
 from seobandit.words.language import _, spoken, translate_plural
 
 
@@ -22,21 +26,15 @@ def percent(share: float, decimals: int = 0) -> str:
 
 @lru_cache(10_000)  # a report on thousands of tests repeats its figures
 def _formatted(value: float, pattern: str, language: str) -> str:
-    from babel.numbers import format_decimal
-
     return format_decimal(value, pattern, language)
 
 
 @lru_cache(10_000)
 def _as_percent(share: float, language: str) -> str:
-    from babel.numbers import format_percent
-
     return format_percent(share, locale=language, decimal_quantization=False)
 
 
 def money(amount: float, currency: str, whole: bool = True) -> str:
-    from babel import Locale
-
     locale = Locale(spoken())
     pattern = copy(locale.currency_formats["standard"])
     if whole:
@@ -103,8 +101,6 @@ def short_date(day: date) -> str:
 
 
 def _dated(day: date, pattern: str) -> str:
-    from babel.dates import format_date
-
     return format_date(day, pattern, spoken())
 
 

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 import pytest
 from sqlalchemy.orm import Session
 
-from seobandit.daily.run import run
+from seobandit.daily.run import run_sites
 from seobandit.experiments.stop import stop_all
 from seobandit.publishers.file import FilePublisher
 from seobandit.settings.load import load_settings
@@ -107,7 +107,7 @@ def test_two_runs_at_once_draw_once_and_send_once(bot):
     bot.add()
     bot.google.seconds["query"] = 0.2
     outcomes = []
-    in_threads(*[lambda: outcomes.append(run(load_settings(bot.config)))] * 2)
+    in_threads(*[lambda: outcomes.append(run_sites(load_settings(bot.config)))] * 2)
     assert sorted((outcome.tests, outcome.failures) for outcome in outcomes) == [(0, []), (1, [])]
     assert (len(bot.rows(Decision)), len(bot.emails())) == (1, 1)
 
@@ -131,6 +131,6 @@ def test_stop_during_a_run_waits_for_it_and_has_the_last_word(bot, monkeypatch):
         stopped.set()
 
     monkeypatch.setattr(FilePublisher, "write", slow_write)
-    in_threads(lambda: run(settings), stop)
+    in_threads(lambda: run_sites(settings), stop)
     assert {bot.live(path) for path in bot.site.pages} == {ORIGINAL}
     assert {test["verdict"] for test in bot.tests()} == {"stopped"}
