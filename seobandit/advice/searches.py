@@ -5,13 +5,12 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from datetime import timedelta
-from os.path import commonprefix
 from urllib.parse import quote_plus
 
 from seobandit.advice.brand import brand_pattern
 from seobandit.basics import clock
 from seobandit.basics.errors import ServiceError, UserError
-from seobandit.pages.urls import page_key
+from seobandit.pages.urls import common_start, page_key
 from seobandit.search_console.client import SearchConsole
 from seobandit.search_console.performance import ROWS_A_REQUEST, Counts, page_filters, rows
 from seobandit.settings.model import SiteSettings
@@ -56,7 +55,7 @@ def _busiest_rows(
 ) -> Iterator[tuple[tuple[str, ...], Counts]]:
     filters = list(page_filters(urls))
     if len(filters) > MOST_REQUESTS:
-        start = commonprefix([page_key(url) for url in urls])  # noqa: RUF071
+        start = common_start([page_key(url) for url in urls])
         folder = re.sub(r"[^\w/.:-].*", "", start)  # as far as it has only one spelling
         filters = [{"dimension": "page", "operator": "contains", "expression": folder}]
     today = clock.today()

@@ -8,13 +8,10 @@ from seobandit.advice.outlook import forecaster_for, outlooks
 from seobandit.advice.traffic import PageTraffic
 from seobandit.core.entrants import AddedTest
 from seobandit.core.work import Work
-from seobandit.policy.facts import Facts, Pages, Periods, Tests
+from seobandit.policy.facts import Tests
 from seobandit.policy.stagger import first_ages
-from seobandit.stats.arrays import Floats, Ints
 from seobandit.stats.forecast import forecast
-from seobandit.stats.traffic import Traffic
 from seobandit.store.evidence import idea_name
-from seobandit.store.record import HISTORY_DAYS
 
 
 def forecast_tests(work: Work, added: Sequence[AddedTest], traffic: Mapping[str, PageTraffic]) -> None:
@@ -31,7 +28,7 @@ def _forecast(work: Work, added: Sequence[AddedTest], traffic: Mapping[str, Page
     page_clicks = np.array([page.clicks_a_day for page in of_pages], float)
     clicks = np.bincount(owner, page_clicks)
     tests = _as_the_policy_sees(added, site.deadline_days)
-    first_age = _first_ages(tests, owner, page_clicks)
+    first_age = first_ages(tests, owner, page_clicks)  # the first run settles them, from the real days
     ahead = forecast(
         clicks,
         np.bincount(owner, [page.noise for page in of_pages]) / pages,
@@ -51,11 +48,10 @@ def _forecast(work: Work, added: Sequence[AddedTest], traffic: Mapping[str, Page
 
 
 def _as_the_policy_sees(added: Sequence[AddedTest], deadline_days: int) -> Tests:
-    """They start on day HISTORY_DAYS of their record."""
     counts = np.array([1 + len(test.joins.active_challengers if test.joins else test.variants[1:]) for test in added])
     exists = np.arange(max(len(test.variants) for test in added)) < counts[:, None]
     deadline = np.array([test.joins.deadline_days if test.joins else deadline_days for test in added])
-    tests = Tests.plain(exists, exists, np.full(len(added), float(HISTORY_DAYS)), np.zeros(len(added), int), deadline)
+    tests = Tests.plain(exists, exists, np.zeros(len(added)), np.zeros(len(added), int), deadline)
     ideas: dict[str, int] = {}
     for row, test in enumerate(added):
         tests.titled[row] = test.tests_titles
@@ -63,11 +59,3 @@ def _as_the_policy_sees(added: Sequence[AddedTest], deadline_days: int) -> Tests
             if name := idea_name(own.idea, own.pattern, own.title, own.description):
                 tests.idea[row, own.number] = ideas.setdefault(name, len(ideas) + 1)
     return tests
-
-
-def _first_ages(tests: Tests, owner: Ints, clicks_a_day: Floats) -> Floats:
-    """From a record of one average day. The first run settles them, from the real days."""
-    unknown, of_the_rest = np.full((len(owner), 1), np.nan), np.full((len(tests.age), 1), np.nan)
-    traffic = Traffic(owner, clicks_a_day[:, None], unknown, unknown, np.isfinite(unknown), of_the_rest, of_the_rest)
-    nothing = np.empty((4, 0))
-    return first_ages(Facts(HISTORY_DAYS, traffic, Periods(*nothing), Pages(*nothing), tests))

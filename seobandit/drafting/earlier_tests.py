@@ -5,7 +5,6 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
-from os.path import commonprefix
 from urllib.parse import urlsplit
 
 from sqlalchemy import ColumnElement, select
@@ -13,7 +12,7 @@ from sqlalchemy.orm import Session
 
 from seobandit.basics.labels import ORIGINAL
 from seobandit.drafting.ideas import Idea, is_proved
-from seobandit.pages.urls import page_key
+from seobandit.pages.urls import common_start, page_key
 from seobandit.settings.model import SnippetField
 from seobandit.stats.prior import Prior
 from seobandit.store.evidence import idea_name
@@ -89,7 +88,7 @@ def _idea_of(variant: Variant) -> str | None:
 
 def _folder(urls: list[str]) -> str:
     """A pattern that is true of socks may be false of tents, so it stays in the folder for which it was typed."""
-    start = commonprefix([urlsplit(url).path.rstrip("/") for url in urls])  # noqa: RUF071
+    start = common_start([urlsplit(url).path.rstrip("/") for url in urls])
     return start.rpartition("/")[0] + "/"
 
 

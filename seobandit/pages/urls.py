@@ -24,6 +24,14 @@ FILE_ENDINGS = (".html", ".htm", ".php", ".asp", ".aspx")
 KEYS_REMEMBERED = 50_000  # every step asks for a page's key, and spelling one is slow
 
 
+def common_start(addresses: Sequence[str]) -> str:
+    """Letter by letter. The first and the last in alphabetical order differ soonest."""
+    first, last = min(addresses), max(addresses)
+    while not last.startswith(first):
+        first = first[:-1]
+    return first
+
+
 def without_invisibles(pasted: str) -> str:
     return "".join(c for c in pasted if unicodedata.category(c) not in ("Cf", "Cc")).strip()
 

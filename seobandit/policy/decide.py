@@ -9,7 +9,7 @@ from seobandit.policy.draw import draw_variants, thompson_chances
 from seobandit.policy.facts import NOBODY, Facts
 from seobandit.policy.group import share_out_groups
 from seobandit.policy.learn import Memory, with_the_site
-from seobandit.policy.pace import due_pages, too_soon_for_a_title, withdrawn_pages
+from seobandit.policy.pace import clicks_before_start, due_pages, too_soon_for_a_title, withdrawn_pages
 from seobandit.policy.stagger import first_ages
 from seobandit.policy.verdict import Verdict, weigh
 from seobandit.stats.arrays import Bools, Floats, Ints
@@ -42,7 +42,7 @@ def decide(facts: Facts, memory: Memory | None = None) -> Decisions:
     estimate, knowledge = with_the_site(alone, tests, facts.finished)
     beliefs = to_beliefs(estimate, tests.exists)
 
-    counted, first_age = credit.counted(test), first_ages(facts)
+    counted, first_age = credit.counted(test), first_ages(tests, test, clicks_before_start(facts))
     ruling, due = weigh(estimate, tests, counted), due_pages(facts, first_age) & facts.pages.in_play
     reached, out_of_time = ruling.verdict != Verdict.UNDECIDED, tests.age >= tests.deadline
     must_wait = too_soon_for_a_title(facts, ruling.leader) & ~out_of_time

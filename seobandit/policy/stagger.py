@@ -2,9 +2,8 @@
 
 import numpy as np
 
-from seobandit.policy.facts import Facts
-from seobandit.policy.pace import clicks_before_start
-from seobandit.stats.arrays import Floats
+from seobandit.policy.facts import Tests
+from seobandit.stats.arrays import Floats, Ints
 from seobandit.stats.pooling import NO_IDEA
 
 FIRST_PAGES = 10  # the quietest start at once: so many pages, or a share of the batch's clicks
@@ -13,18 +12,16 @@ LONGEST_WAIT, LONGEST_WAIT_FOR_TITLES = 14, 35  # days
 LONGEST_DELAY_SHARE = 0.25  # of the time to the deadline, which does not move
 
 
-def first_ages(facts: Facts) -> Floats:
+def first_ages(tests: Tests, test_of_page: Ints, clicks_a_day: Floats) -> Floats:
     """[test] the age at which its first draw is made. A batch is the single pages of a site, a field and a day.
 
     A description without an idea does not wait, since other pages' texts say too little about it.
     """
-    tests, traffic = facts.tests, facts.traffic
-    page = np.flatnonzero(np.diff(traffic.test, prepend=-1))
-    alone = np.bincount(traffic.test, minlength=len(page)) == 1
+    alone = np.bincount(test_of_page) == 1
     has_an_idea = (tests.idea[:, 1:] > NO_IDEA).any(1)
     may_wait = alone & (tests.titled | has_an_idea)
     start = np.floor(tests.started)
-    clicks = clicks_before_start(facts)[page] + 1e-9
+    clicks = np.bincount(test_of_page, clicks_a_day) + 1e-9
 
     keys = np.stack([clicks, may_wait, tests.titled, start, tests.site])
     order = np.lexsort(keys)

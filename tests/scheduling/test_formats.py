@@ -113,6 +113,7 @@ def test_the_workflow_installs_the_commit_that_was_installed_here(folder, tmp_pa
     installed = tmp_path / "site-packages/seobandit-1.dist-info"
     installed.mkdir(parents=True)
     origin = '{"url": "https://git.test/seobandit", "vcs_info": {"vcs": "git", "commit_id": "abc123"}}'
+    (installed / "METADATA").write_text("Name: seobandit\nVersion: 1\n", encoding="utf-8")
     (installed / "direct_url.json").write_text(origin, encoding="utf-8")
     monkeypatch.syspath_prepend(installed.parent)
     folder.configure(POSTGRESQL)
