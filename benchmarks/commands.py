@@ -67,7 +67,7 @@ def agency(sites: int, pages: int) -> Iterator[list[Shop]]:
     with tempfile.TemporaryDirectory() as folder, open_faulty_shop(Path(folder), clock.today(), time.time_ns()) as base:
         shops = [replace(base, prefix=f"/site-{number}/", demand={}) for number in range(sites)]
         others = "".join(f'[[sites]]\nproperty = "{shop.site_property}"\n{FILE_PUBLISHER}\n' for shop in shops[:-1])
-        shops[-1].write_settings(others)
+        shops[-1].write_settings(others, google="inspections_a_minute = 100000")  # or a run may wait for the quota
         rows = []
         for shop in shops:
             for number in range(pages):
