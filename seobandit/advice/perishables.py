@@ -37,16 +37,17 @@ ONE_DAY_ONLY = (
     r"today only|this week(?:end)? only|nur heute|nur diese woche|nur dieses wochenende"
     r"|(?:aujourd['’]hui|ce week-end|cette semaine) seulement|s[oó]lo (?:hoy|esta semana|este fin de semana)"
 )
+BEFORE_A_NUMBER = r"\w+\.* (?:de )?\d"  # spares trying every month on every word
 DATE_FORMS = (
     rf"\b{DAY_OF_MONTH}\.? (?:of |de )?{MONTH}(?: (?:de )?\d{{4}})?",  # 31 March, 31. März, 31 de marzo de 2027
-    rf"\b{MONTH}\.? (?:{DAY_OF_MONTH}(?:, \d{{4}})?|(?:de )?\d{{4}})",  # March 31st, 2027; mars 2027
+    rf"\b(?={BEFORE_A_NUMBER}){MONTH}\.? (?:{DAY_OF_MONTH}(?:, \d{{4}})?|(?:de )?\d{{4}})",  # March 31st; mars 2027
     r"\b\d{4}-\d\d-\d\d\b|\b\d{1,2}/\d{1,2}/\d\d(?:\d\d)?\b|\b\d{1,2}\.\d{1,2}\.\d{4}\b|\d{1,2}月\d{1,2}日",
     r"(?<![a-z\d.,$€£])" + "".join(f"(?<!{re.escape(word)} )" for word in SINCE) + r"20[2-3]\d(?![a-z\d])",
     rf"\b(?:black friday|cyber monday|{ONE_DAY_ONLY})\b",
     rf"\b(?:{UNTIL}) (?:(?:{SOON})\b|{_any_of(WEEKDAY_NAMES)})",
     rf"\b(?:{UNTIL}) (?:(?:{PART_OF_MONTH})?{MONTH}|\d{{1,2}}\.\d{{1,2}}\.(?!\d))",  # bis Ende Mai, bis 31.5.
 )
-DATE = re.compile("|".join(DATE_FORMS), re.IGNORECASE)
+DATE = re.compile(rf"(?<![a-z])(?:{'|'.join(DATE_FORMS)})", re.IGNORECASE)
 
 
 def prices(text: str) -> list[str]:

@@ -22,7 +22,7 @@ KEY = """\
 Below usual: the clicks a month by which the page falls short of the site's usual CTR at its position. It shows where
 to look, and is no forecast: a better {field} wins back only a part of them.
 Smallest lift: how much better a new {field} must be for a test to have an even chance of proving it."""
-NOT_SHOWN = "Google did not show this page in that time."
+NO_IMPRESSIONS = "Google did not show this page in that time."
 PATTERN_EXAMPLES = {"description": "{original} Free delivery.", "title": "Buy {title}{suffix}"}
 
 
@@ -101,7 +101,7 @@ def _print_page(advice: SiteAdvice) -> None:
     candidate = advice.pages[0]
     say(f"\n{candidate.figures.url}")
     was_shown = candidate.figures in advice.ranking.pages
-    outlook = outlook_lines(candidate.forecast, is_group=False) if was_shown else [NOT_SHOWN]
+    outlook = outlook_lines(candidate.forecast, is_group=False) if was_shown else [NO_IMPRESSIONS]
     links = [f"See whether Google shows the {advice.field}: {search_link(query)}" for query in candidate.queries]
     for line in [*_about(candidate, advice), *links, *outlook]:
         say(f"   {line}")

@@ -31,7 +31,7 @@ CANNOT_SEE_USAGE = (
     "Give the token the permission Account > Account Analytics > Read."
 )
 PASTE = Paste("Paste this into the page's own field in your CMS. The override deletes itself at the next visit.")
-WEEK = timedelta(7)  # the longest span that Cloudflare's analytics gives at once
+LONGEST_SPAN = timedelta(7)  # that Cloudflare's analytics gives at once
 WRONG_TOKEN = "Check the token and `account_id`. The token needs the permission Account > Workers KV Storage > Edit."
 FIXES = {
     400: WRONG_TOKEN,
@@ -61,7 +61,7 @@ class CloudflarePublisher(OverridePublisher):
             found.append(CANNOT_SEE_ROUTES)
         today = clock.today()
         try:
-            if days := days_over_the_allowance(self.api, today - WEEK, today - timedelta(2)):
+            if days := days_over_the_allowance(self.api, today - LONGEST_SPAN, today - timedelta(2)):
                 found.append(
                     f"The free plan's requests ran out on {days[-1]}. Narrow the route, or move to Workers Paid."
                 )
@@ -71,7 +71,7 @@ class CloudflarePublisher(OverridePublisher):
 
     def days_not_served(self, first: date, last: date) -> list[date]:
         try:
-            return days_over_the_allowance(self.api, max(first, last - WEEK + timedelta(1)), last)
+            return days_over_the_allowance(self.api, max(first, last - LONGEST_SPAN + timedelta(1)), last)
         except Refused:
             return []  # the permission is optional, and `doctor` asks for it
 

@@ -21,7 +21,7 @@ TYPICAL_NOISE = 0.09
 COUNTING, NOISE, GROUP_COUNTING, GROUP_NOISE = 2.0, 1.9, 1.1, 1.9
 FIRST_ROUND_DAYS = 18  # before there is anything to compare
 FIXED_PACE_DAYS = 10  # what a fixed pace costs beyond its length, since a draw that repeats is a whole period lost
-TITLE_NOISE = 2.1  # times the noise, since a title test cannot take impressions and position out
+TITLE_UNREST = 2.1  # times the noise, since a title test cannot take impressions and position out
 RARE_ODDS = 3
 SCEPTICISM, TITLE_SCEPTICISM = 1.08, 1.3  # on the lift needed, for the chance that nothing works, and for slow rank
 SHORTFALL = 0.014  # of a measured lift, since a trailing original is seldom shown
@@ -83,7 +83,7 @@ def lift_errors(
     if titles:
         period = np.maximum(period, np.maximum(gap + TITLE_COUNTED_DAYS, DAYS_BETWEEN_TITLES) + FIXED_PACE_DAYS)
     counting = np.where(pages > 1, GROUP_COUNTING * pages / np.maximum(pages - 1, 1), COUNTING)
-    unrest = np.where(pages > 1, GROUP_NOISE / pages, NOISE) * (noise * (TITLE_NOISE if titles else 1)) ** 2
+    unrest = np.where(pages > 1, GROUP_NOISE / pages, NOISE) * (noise * (TITLE_UNREST if titles else 1)) ** 2
     daily = counting / np.fmax(clicks, 1e-9) + unrest * (period / 10) ** 0.8
     days = np.maximum(deadline * STEPS - FIRST_ROUND_DAYS - gap / 4, 1)
     errors: Floats = np.sqrt(2 * variants * daily / days / (TITLES.trust if titles else 1))
