@@ -3,7 +3,7 @@
 import asyncio
 import logging
 
-import httpx
+import httpx2
 
 from seobandit.pages.download import open_client
 
@@ -14,7 +14,7 @@ log = logging.getLogger(__name__)
 
 def beat(address: str, succeeded: bool) -> None:
     try:
-        url = httpx.URL(address)
+        url = httpx2.URL(address)
         if not succeeded:
             url = url.copy_with(path=url.path.rstrip("/") + "/fail")
         asyncio.run(_get(url))
@@ -23,6 +23,6 @@ def beat(address: str, succeeded: bool) -> None:
         log.warning("The heartbeat could not be sent (%s). Check `heartbeat`.", type(error).__name__)
 
 
-async def _get(url: httpx.URL) -> None:
+async def _get(url: httpx2.URL) -> None:
     async with asyncio.timeout(SECONDS), open_client() as client, client.stream("GET", url) as response:
         response.raise_for_status()

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cache, cached_property
 from http.cookiejar import CookieJar, DefaultCookiePolicy
 
-import httpx
+import httpx2
 from selectolax.lexbor import LexborHTMLParser
 from w3lib.encoding import html_to_unicode
 
@@ -23,12 +23,12 @@ MOST_COMPRESSIONS = 3
 HIGHEST_PORT = 65535
 GZIP_OR_ZLIB = zlib.MAX_WBITS | 32
 
-_trusted_certificates = cache(httpx.create_ssl_context)
+_trusted_certificates = cache(httpx2.create_ssl_context)
 
 
 @dataclass(frozen=True)
 class Download:
-    response: httpx.Response  # for its status and headers
+    response: httpx2.Response  # for its status and headers
     text: str = ""  # of a 200 only
     cut_short: bool = False
 
@@ -42,8 +42,8 @@ class DownloadFailed(Exception):
     """Its message completes "the page could not be fetched: ..."."""
 
 
-def open_client() -> httpx.AsyncClient:
-    return httpx.AsyncClient(
+def open_client() -> httpx2.AsyncClient:
+    return httpx2.AsyncClient(
         headers={"User-Agent": USER_AGENT, "Accept": "text/html,*/*;q=0.8", "Accept-Encoding": "gzip"},
         cookies=CookieJar(DefaultCookiePolicy(allowed_domains=[])),  # a cookie would bypass the caches that Google hits
         timeout=None,  # its limits start again with every byte that arrives, so `download` keeps the time
@@ -51,8 +51,8 @@ def open_client() -> httpx.AsyncClient:
     )
 
 
-async def download(client: httpx.AsyncClient, url: httpx.URL, headers: Mapping[str, str]) -> Download:
-    if not 0 <= (url.port or 0) <= HIGHEST_PORT:  # httpx leaves this to the socket, whose error it does not catch
+async def download(client: httpx2.AsyncClient, url: httpx2.URL, headers: Mapping[str, str]) -> Download:
+    if not 0 <= (url.port or 0) <= HIGHEST_PORT:  # httpx2 leaves this to the socket, whose error it does not catch
         raise DownloadFailed(f"there is no port {url.port}")
     private = url.scheme == "https" or is_loopback(url.host)  # the headers may be secrets
     try:
@@ -65,13 +65,13 @@ async def download(client: httpx.AsyncClient, url: httpx.URL, headers: Mapping[s
         raise DownloadFailed(f"it took over {SECONDS_A_PAGE} seconds") from None
     except zlib.error:
         raise DownloadFailed("its compression is damaged") from None
-    except (httpx.HTTPError, OSError) as error:
+    except (httpx2.HTTPError, OSError) as error:
         raise DownloadFailed(_explain(error)) from error
 
 
-async def _read(response: httpx.Response) -> Download:
+async def _read(response: httpx2.Response) -> Download:
     received = bytearray()
-    async for chunk in response.aiter_raw():  # httpx's own unpacking has no limit
+    async for chunk in response.aiter_raw():  # httpx2's own unpacking has no limit
         received += chunk
         if len(received) >= BYTES_A_PAGE:
             break
@@ -80,7 +80,7 @@ async def _read(response: httpx.Response) -> Download:
     return Download(response, text, cut_short=max(len(received), len(body)) >= BYTES_A_PAGE)
 
 
-def _unpack(body: bytes, headers: httpx.Headers) -> bytes:
+def _unpack(body: bytes, headers: httpx2.Headers) -> bytes:
     named = [name.lower() for name in headers.get_list("content-encoding", split_commas=True)]
     compressions = [name for name in named if name in ("gzip", "x-gzip", "deflate")]
     if len(compressions) > MOST_COMPRESSIONS or {"br", "zstd"} & set(named):

@@ -5,7 +5,7 @@ import time
 from collections import Counter, deque
 from collections.abc import Callable, Mapping, Sequence
 
-import httpx
+import httpx2
 from anyio.from_thread import start_blocking_portal
 
 from seobandit.basics.long_work import track
@@ -49,7 +49,7 @@ def fetch_each[Reading](
 class _Visit[Reading]:
     def __init__(
         self,
-        client: httpx.AsyncClient,
+        client: httpx2.AsyncClient,
         urls: Sequence[str],
         headers: Mapping[str, str],
         read: Callable[[Download], Reading],
@@ -92,7 +92,7 @@ class _Visit[Reading]:
         self._tries[url] += 1
         sent_at = time.monotonic()
         try:
-            found = await download(self._client, httpx.URL(url), self._headers)
+            found = await download(self._client, httpx2.URL(url), self._headers)
             if asks_to_slow_down(found.response):
                 self._throttle.refused(found.response, sent_at)
                 return self._failed(THROTTLED)
@@ -101,7 +101,7 @@ class _Visit[Reading]:
             return self._read(found)
         except DownloadFailed as failure:
             return self._failed(Unknown(f"could not be fetched: {failure}."))
-        except (httpx.InvalidURL, ValueError) as error:
+        except (httpx2.InvalidURL, ValueError) as error:
             return Unknown(f"has, or points to, an address that is not valid: {error}.")
 
     def _failed(self, failure: Unknown) -> Unknown:

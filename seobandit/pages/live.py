@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from urllib.parse import urljoin
 
-import httpx
+import httpx2
 from selectolax.lexbor import LexborHTMLParser
 
 from seobandit.pages.download import MEGABYTES_A_PAGE, Download
@@ -72,12 +72,12 @@ def read_page(found: Download) -> LivePage:
     return _refresh(response, html) or _placeholder(found, page) or _hidden_from_google(response, html) or page
 
 
-def _firewall_fix(response: httpx.Response) -> str:
+def _firewall_fix(response: httpx2.Response) -> str:
     behind_cloudflare = "cf-mitigated" in response.headers or response.headers.get("server") == "cloudflare"
     return f"{FIREWALL_FIX} {CLOUDFLARE_FIX}" if behind_cloudflare else FIREWALL_FIX
 
 
-def _redirect(response: httpx.Response, target: str, permanent: bool) -> Broken | Unknown:
+def _redirect(response: httpx2.Response, target: str, permanent: bool) -> Broken | Unknown:
     if CHALLENGE_ADDRESS.search(target) or page_key(target) == page_key(str(response.url)):
         return Unknown(f"answered with a check for robots. {_firewall_fix(response)}")
     if permanent:
@@ -89,7 +89,7 @@ def _redirect(response: httpx.Response, target: str, permanent: bool) -> Broken 
     )
 
 
-def _refresh(response: httpx.Response, html: LexborHTMLParser) -> Broken | Unknown | None:
+def _refresh(response: httpx2.Response, html: LexborHTMLParser) -> Broken | Unknown | None:
     """Google takes an instant refresh to another page for a permanent redirect, and a delayed one for a temporary."""
     url = str(response.url)
     for line in response.headers.get_list("refresh") + attributes(html, 'meta[http-equiv="refresh" i]', "content"):
@@ -129,7 +129,7 @@ def _is_empty(found: Download, page: Healthy) -> bool:
     return is_filled_later or found.html.css_first("body *") is None
 
 
-def _hidden_from_google(response: httpx.Response, html: LexborHTMLParser) -> Broken | None:
+def _hidden_from_google(response: httpx2.Response, html: LexborHTMLParser) -> Broken | None:
     in_page = attributes(html, 'meta[name="robots" i], meta[name="googlebot" i]', "content")
     rules = {rule for line in in_page + response.headers.get_list("x-robots-tag") for rule in _rules_for_google(line)}
     if rules & {"noindex", "none"}:
@@ -142,7 +142,7 @@ def _hidden_from_google(response: httpx.Response, html: LexborHTMLParser) -> Bro
     return None
 
 
-def canonical_links(response: httpx.Response, html: LexborHTMLParser) -> list[str]:
+def canonical_links(response: httpx2.Response, html: LexborHTMLParser) -> list[str]:
     url = str(response.url)
     base = _base(url, html)
     links = [urljoin(base, href) for href in attributes(html, 'head link[rel~="canonical" i]', "href") if href]

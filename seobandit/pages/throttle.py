@@ -4,7 +4,7 @@ import asyncio
 import time
 from email.utils import mktime_tz, parsedate_tz
 
-import httpx
+import httpx2
 
 TOO_MANY_REQUESTS = (429, 430)  # the second is Shopify's
 SLOW_GAP_SECONDS = 1.0  # what Shopify allows a crawler
@@ -15,7 +15,7 @@ LONGEST_RETRY_AFTER_SECONDS = 60
 MOST_SECONDS_WAITING = 20 * 60  # enough for a thousand pages at the slow gap
 
 
-def asks_to_slow_down(response: httpx.Response) -> bool:
+def asks_to_slow_down(response: httpx2.Response) -> bool:
     if response.status_code == 503:  # with a long wait or none, this is maintenance or a fault
         return 0 < _retry_after(response) <= LONGEST_RETRY_AFTER_SECONDS
     return response.status_code in TOO_MANY_REQUESTS
@@ -45,7 +45,7 @@ class Throttle:
         self._gap *= FASTER
         self._pause = 0
 
-    def refused(self, response: httpx.Response, sent_at: float) -> None:
+    def refused(self, response: httpx2.Response, sent_at: float) -> None:
         now, asked_wait = time.monotonic(), _retry_after(response)
         if sent_at >= self._slowed_at:  # requests that were under way together count as one
             if not self._pause:
@@ -56,7 +56,7 @@ class Throttle:
         self.out_of_patience |= asked_wait > LONGEST_RETRY_AFTER_SECONDS
 
 
-def _retry_after(response: httpx.Response) -> float:
+def _retry_after(response: httpx2.Response) -> float:
     """The header holds seconds or a date."""
     asked = response.headers.get("retry-after", "")
     if moment := parsedate_tz(asked):

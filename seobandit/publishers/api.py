@@ -9,7 +9,7 @@ from functools import cache, cached_property
 from http.cookiejar import CookieJar, DefaultCookiePolicy
 from typing import Any
 
-import httpx
+import httpx2
 from tenacity import RetryCallState, Retrying, retry_if_exception_type, retry_if_result, stop_after_attempt
 
 from seobandit.basics.errors import ServiceError
@@ -28,7 +28,7 @@ def wait(seconds: float) -> None:
 @dataclass(frozen=True)
 class Answer:
     status: int
-    headers: httpx.Headers
+    headers: httpx2.Headers
     body: bytes
 
     @cached_property
@@ -63,7 +63,7 @@ class Api:
                 f"A secret or header for {self.name} holds a line break or an odd letter. Paste it anew."
             )
         attempts = Retrying(
-            retry=retry_if_result(lambda answer: answer.status in BUSY) | retry_if_exception_type(httpx.NetworkError),
+            retry=retry_if_result(lambda answer: answer.status in BUSY) | retry_if_exception_type(httpx2.NetworkError),
             stop=stop_after_attempt(ATTEMPTS),
             wait=_pause,
             sleep=wait,
@@ -71,7 +71,7 @@ class Api:
         )
         try:
             answer = attempts(self._send, method, url, headers, content)
-        except (httpx.HTTPError, httpx.InvalidURL) as error:
+        except (httpx2.HTTPError, httpx2.InvalidURL) as error:
             cause = self.quote(error) or type(error).__name__
             raise ServiceError(f"Could not reach {self.name}: {cause}. Check the address, or try later.") from None
         if 300 <= answer.status < 400:
@@ -85,23 +85,23 @@ class Api:
     def _send(self, method: str, url: str, headers: Mapping[str, str], content: Mapping[str, Any]) -> Answer:
         deadline = time.monotonic() + MAX_SECONDS
         body = bytearray()
-        with _client(httpx.URL(url).scheme).stream(method, url, headers=headers, **content) as response:
+        with _client(httpx2.URL(url).scheme).stream(method, url, headers=headers, **content) as response:
             for chunk in response.iter_bytes():
                 body += chunk
                 if len(body) > MAX_BYTES:
-                    raise httpx.HTTPError(f"its answer is over {MAX_BYTES // 2**20} MB")
+                    raise httpx2.HTTPError(f"its answer is over {MAX_BYTES // 2**20} MB")
                 if time.monotonic() > deadline:
-                    raise httpx.ReadTimeout("its answer timed out")
+                    raise httpx2.ReadTimeout("its answer timed out")
         return Answer(response.status_code, response.headers, bytes(body))
 
 
 @cache
-def _client(scheme: str) -> httpx.Client:
-    return httpx.Client(
+def _client(scheme: str) -> httpx2.Client:
+    return httpx2.Client(
         headers={"User-Agent": USER_AGENT, "Accept-Encoding": "identity"},
         cookies=CookieJar(DefaultCookiePolicy(allowed_domains=[])),  # sites share this client, so it keeps none
         timeout=MAX_SECONDS,
-        limits=httpx.Limits(max_keepalive_connections=0),  # so there is nothing to close
+        limits=httpx2.Limits(max_keepalive_connections=0),  # so there is nothing to close
         trust_env=scheme == "https",  # a proxy could read credentials in plain HTTP
     )
 

@@ -3,7 +3,7 @@
 import secrets
 from dataclasses import dataclass
 
-import httpx
+import httpx2
 
 from seobandit.pages.download import Download
 from seobandit.pages.fetch import fetch_each
@@ -95,5 +95,5 @@ class Move:
         return CACHED
 
     def _read(self, found: Download) -> tuple[LivePage, str]:
-        found.response.request.url = httpx.URL(self.url)  # its canonical link has no token
+        found.response.request.url = httpx2.URL(self.url)  # its canonical link has no token
         return read_page(found), found.response.headers.get("x-seobandit", "")

@@ -3,7 +3,7 @@
 import logging
 from datetime import date
 
-import httpx
+import httpx2
 from anyio.from_thread import start_blocking_portal
 from pydantic import BaseModel, Field
 
@@ -45,7 +45,7 @@ def refresh_updates(settings: Settings) -> None:
         _save(settings, _Saved(tried_on=today, events={key: event for key, event in latest.items() if event}))
     except DownloadFailed as failure:
         _warn(str(failure))
-    except ValueError, httpx.InvalidURL:
+    except ValueError, httpx2.InvalidURL:
         _warn("its address gives no list of incidents")
     except OSError as error:
         _warn(f"{settings.folder / FILE_NAME} cannot be written ({error.strerror})")
@@ -69,7 +69,7 @@ def _merged(read: list[GoogleEvent]) -> list[GoogleEvent]:
 
 def _fetch(address: str) -> str:
     with start_blocking_portal() as portal, portal.wrap_async_context_manager(open_client()) as client:
-        found = portal.call(download, client, httpx.URL(address), {})
+        found = portal.call(download, client, httpx2.URL(address), {})
     if found.response.status_code != 200:
         raise DownloadFailed(f"it answered with status {found.response.status_code}")
     return found.text

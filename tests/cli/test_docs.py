@@ -93,7 +93,7 @@ def test_help_loads_no_heavy_library():
     code = "import sys, atexit, seobandit.cli as c; atexit.register(lambda: print(*sys.modules)); c.main()"
     loaded = subprocess.run([sys.executable, "-c", code, "--help"], capture_output=True, text=True, check=True).stdout
     assert "simulate" in loaded
-    assert not {"numpy", "sqlalchemy", "pydantic", "httpx", "rich"} & set(loaded.split())
+    assert not {"numpy", "sqlalchemy", "pydantic", "httpx2", "rich"} & set(loaded.split())
 
 
 @pytest.mark.slow

@@ -5,7 +5,7 @@ import shutil
 import socket
 import subprocess
 
-import httpx
+import httpx2
 import pytest
 from tenacity import retry, stop_after_delay, wait_fixed
 
@@ -48,7 +48,7 @@ def ollama(tmp_path_factory):
     environment = os.environ | {"HOME": str(home), "OLLAMA_HOST": host, "OLLAMA_NO_CLOUD": "1"}
     with subprocess.Popen(["ollama", "serve"], env=environment) as server:
         try:
-            retry(stop=stop_after_delay(30), wait=wait_fixed(0.2))(httpx.get)(f"http://{host}", trust_env=False)
+            retry(stop=stop_after_delay(30), wait=wait_fixed(0.2))(httpx2.get)(f"http://{host}", trust_env=False)
             subprocess.run(["ollama", "create", "tiny"], cwd=home, env=environment, check=True, timeout=60)
             yield f"http://{host}/v1"
         finally:

@@ -5,7 +5,7 @@ import socket
 import tomllib
 from unittest import mock
 
-import httpx
+import httpx2
 import pytest
 from click.testing import CliRunner
 
@@ -37,7 +37,7 @@ def browser(monkeypatch):
 
     def visit(url):
         visits.append(url)
-        httpx.get(url, follow_redirects=True, verify=False)  # plain http; loading certificates is slow
+        httpx2.get(url, follow_redirects=True, verify=False)  # plain http; loading certificates is slow
 
     monkeypatch.setattr("webbrowser.open", visit)
     return visits

@@ -4,7 +4,7 @@ import re
 import socket
 from urllib.parse import parse_qsl, urlsplit
 
-import httpx
+import httpx2
 import pytest
 
 from seobandit.onboarding.login import Browser, save_sign_in
@@ -79,7 +79,7 @@ def test_replacing_a_token_that_several_sites_share_is_announced(user, token):
 def test_stray_requests_to_the_port_do_not_end_the_sign_in(user, token, monkeypatch):
     def busy_browser(url):
         back = dict(parse_qsl(urlsplit(url).query))["redirect_uri"]
-        with socket.create_connection(("127.0.0.1", urlsplit(back).port)), httpx.Client() as client:
+        with socket.create_connection(("127.0.0.1", urlsplit(back).port)), httpx2.Client() as client:
             client.get(f"{back}favicon.ico")
             client.get(f"{back}?code=stale&state=another")
             client.get(url, follow_redirects=True)
@@ -93,7 +93,7 @@ def test_with_no_browser_the_last_address_is_pasted(user, token, browser):
     told, pasted = [], []
 
     def paste():
-        pasted.append(httpx.get(re.search(r"http\S+", told[0])[0]).headers["location"] if pasted else "4/code")
+        pasted.append(httpx2.get(re.search(r"http\S+", told[0])[0]).headers["location"] if pasted else "4/code")
         return pasted[-1]
 
     save_sign_in(user.folder / "client_secret_123.json", token, Browser(told.append, paste=paste))

@@ -1,4 +1,4 @@
-import httpx
+import httpx2
 import pytest
 
 from seobandit.pages.download import Download
@@ -11,8 +11,8 @@ ARTICLE = "<p>A step that takes some explaining.</p>" * 40
 
 
 def read(body=PAGE, status=200, headers=None):
-    request = httpx.Request("GET", "https://shop.example/men/shoes")
-    return read_page(Download(httpx.Response(status, headers=headers, request=request), body))
+    request = httpx2.Request("GET", "https://shop.example/men/shoes")
+    return read_page(Download(httpx2.Response(status, headers=headers, request=request), body))
 
 
 @pytest.mark.parametrize(

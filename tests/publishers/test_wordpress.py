@@ -1,6 +1,6 @@
 """The companion plugin, in real WordPress."""
 
-import httpx
+import httpx2
 import pytest
 from selectolax.lexbor import LexborHTMLParser
 
@@ -166,7 +166,7 @@ def test_wp_admin_lists_the_overrides_and_switches_them_off(wordpress):
     page, stopped = wordpress.new_test(), wordpress.new_test()
     page.publish("<b>Bold</b> claims")
     stopped.publish("Challenger A")
-    with httpx.Client(base_url=wordpress.address, trust_env=False, timeout=60) as editor:
+    with httpx2.Client(base_url=wordpress.address, trust_env=False, timeout=60) as editor:
         editor.post("/wp-login.php", data={"log": "editor", "pwd": "sign-in"})
 
         def press_the_switch():
