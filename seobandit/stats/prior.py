@@ -28,8 +28,8 @@ class Start:
 
 
 DESCRIPTIONS = Start(
-    null_chance=0.04,
-    mean=-0.005,
+    null_chance=0.12,
+    mean=-0.008,
     mean_sd=0.017,
     own_chances=(0.07, 0.17, 0.36, 0.24, 0.11, 0.05),
     idea_chances=(0.25, 0.35, 0.28, 0.12),
