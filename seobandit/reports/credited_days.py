@@ -20,7 +20,8 @@ from seobandit.stats.arrays import Floats, Ints
 from seobandit.store.record import Record, load_record
 from seobandit.store.tests import Period, Test
 
-NOT_NEEDED = defer(Test.figures), defer(Test.forecast), lazyload(Test.orders)  # for crediting days
+# For crediting days.
+NOT_NEEDED = defer(Test.figures), defer(Test.forecast), defer(Test.likelihood), lazyload(Test.orders)
 
 
 @dataclass(frozen=True)

@@ -9,12 +9,14 @@ from itertools import chain
 from numbers import Real
 from pathlib import Path
 from types import NoneType
+from typing import TextIO
 
 lazy from xlsxwriter import Workbook
 
 from seobandit.basics.errors import UserError
 from seobandit.sheets.files import FORMULA
 
+BYTE_ORDER_MARK = "\ufeff"  # without it, Excel does not read a CSV as UTF-8
 EXCEL_ROWS = 2**20
 SAFE_IN_CSV = {int, date, NoneType}  # as they are
 
@@ -26,7 +28,7 @@ def write_sheet(path: Path, headers: Sequence[str], rows: Iterable[Sequence[obje
         if path.suffix.lower() == ".xlsx":
             path.write_bytes(_workbook([_cell(value) for value in row] for row in table))
         else:
-            with path.open("w", encoding="utf-8-sig", newline="") as file:
+            with _open_csv(path) as file:
                 dialect = "excel-tab" if path.suffix.lower() == ".tsv" else "excel"
                 csv.writer(file, dialect).writerows(map(_for_csv, table))
     except OSError as error:
@@ -43,10 +45,16 @@ def csv_line(row: Sequence[object]) -> str:
 def write_csv_lines(path: Path, headers: Sequence[str], lines: Iterable[str]) -> None:
     """For millions of rows: the caller words them, and passes any text through `csv_line`."""
     try:
-        with path.open("w", encoding="utf-8-sig", newline="") as file:
+        with _open_csv(path) as file:
             file.writelines(chain([csv_line(headers)], lines))
     except OSError as error:
         raise _cannot_write(path, error) from error
+
+
+def _open_csv(path: Path) -> TextIO:
+    file = path.open("w", encoding="utf-8", newline="")
+    file.write(BYTE_ORDER_MARK)  # the codec "utf-8-sig" would add it too, but is slow
+    return file
 
 
 def _cannot_write(path: Path, error: OSError) -> UserError:
