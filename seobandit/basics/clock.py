@@ -1,6 +1,7 @@
 """The time, and Search Console's Pacific days."""
 
 from datetime import UTC, date, datetime, time
+from functools import lru_cache
 from zoneinfo import ZoneInfo
 
 PACIFIC = ZoneInfo("America/Los_Angeles")
@@ -11,6 +12,7 @@ def now() -> datetime:
     return datetime.now(UTC)
 
 
+@lru_cache(4096)  # a run's rows share their moments
 def pacific_day(moment: datetime) -> date:
     return moment.astimezone(PACIFIC).date()
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from enum import IntEnum
 
 import numpy as np
-from scipy.special import ndtr
+lazy from scipy.special import ndtr
 
 from seobandit.policy.facts import NOBODY, Tests
 from seobandit.stats.arrays import Bools, Floats, Ints

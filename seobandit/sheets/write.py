@@ -75,8 +75,8 @@ def check_not_the_users(path: Path, headers: Sequence[str]) -> None:
         raise UserError(f"{path} is not as seobandit wrote it, and would be lost. Move it, or choose another folder.")
 
 
-def _cell(value: object) -> str | Real:
-    if isinstance(value, Real) and not isinstance(value, bool):
+def _cell(value: object) -> str | float | Real:
+    if isinstance(value, (float, Real)) and not isinstance(value, bool):  # a float is quicker to recognise
         return value if math.isfinite(value) else ""
     return "" if value is None else str(value)
 
@@ -85,12 +85,12 @@ def _for_csv(row: Sequence[object]) -> list[object]:
     return [value if type(value) in SAFE_IN_CSV else _defused(value) for value in row]
 
 
-def _defused(value: object) -> str | Real:
+def _defused(value: object) -> str | float | Real:
     cell = value if isinstance(value, str) else _cell(value)
     return f"'{cell}" if isinstance(cell, str) and FORMULA.match(cell) else cell
 
 
-def _workbook(rows: Iterable[list[str | Real]]) -> bytes:
+def _workbook(rows: Iterable[list[str | float | Real]]) -> bytes:
     output = io.BytesIO()
     with Workbook(output, {"constant_memory": True}) as workbook:
         sheet = workbook.add_worksheet()

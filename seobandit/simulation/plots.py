@@ -6,7 +6,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter, StrMethodFormatter
-from scipy.special import betaincinv, betaln
+lazy from scipy.special import betaincinv, betaln
 
 from seobandit.basics.errors import UserError
 from seobandit.basics.labels import LABELS

@@ -1,7 +1,7 @@
 """What people do instead. None of them asks when Google crawled, and most take a group for one big page."""
 
 import numpy as np
-from scipy.special import stdtr
+lazy from scipy.special import stdtr
 
 from seobandit.simulation.world import StrategyResult, World
 from seobandit.stats.arrays import Bools, Floats, Ints

@@ -2,7 +2,7 @@
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.special import betaincc, betaincinv
+lazy from scipy.special import betaincc, betaincinv
 
 from seobandit.stats.arrays import Bools, Floats
 from seobandit.stats.beliefs import Beliefs

@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import ndtri
 
 from seobandit.stats.arrays import Bools, Floats
 from seobandit.stats.beliefs import Beliefs
 from seobandit.stats.beta import chance_best
+from seobandit.stats.joint import RANGE_SDS
 
 EFFECT_SD = 0.2  # the models' prior on each variant's log effect, the original's included; pooling.py replaces it
 DOUBT_OF_MODEL = 1.1  # widens a lift's range, which as the model gives it holds the truth only 85 times in 100
@@ -35,7 +35,7 @@ def to_beliefs(estimate: Estimate, exists: Bools) -> Beliefs:
     # A Beta's variance, relative to its squared mean, is (1 - mean) / (mean * (alpha + beta + 1)).
     size = np.maximum((1 - rate) / (rate * _own_variances(variance, exists)) - 1, 2)
     alpha, beta = rate * size, (1 - rate) * size
-    lift, margin = gap[:, :, 0], DOUBT_OF_MODEL * ndtri(0.95) * np.sqrt(variance[:, :, 0])
+    lift, margin = gap[:, :, 0], DOUBT_OF_MODEL * RANGE_SDS * np.sqrt(variance[:, :, 0])
     p_best = chance_best(alpha, beta, exists)
     return Beliefs(alpha, beta, p_best, np.expm1(lift), np.expm1(lift - margin), np.expm1(lift + margin))
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.special import ndtr
+lazy from scipy.special import ndtr
 
 from seobandit.stats.arrays import Floats
 from seobandit.stats.prior import DESCRIPTIONS, TITLES, TYPICAL_CRAWL_GAP, Prior, Start

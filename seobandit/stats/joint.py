@@ -2,14 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from statistics import NormalDist
 
 import numpy as np
-from scipy.special import ndtri
 
 from seobandit.stats.arrays import Floats, Ints
 from seobandit.stats.total import Total
 
-RANGE_SDS = float(ndtri(0.95))  # either side of the middle, for a 90% range
+RANGE_SDS = NormalDist().inv_cdf(0.95)  # either side of the middle, for a 90% range
 
 
 @dataclass(frozen=True)
