@@ -19,6 +19,7 @@ from tests.drafting.sheet import draft
 pytestmark = [pytest.mark.integration, pytest.mark.real_model]
 
 MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
+DOWNLOAD_SECONDS = 60
 MODELFILE = """FROM ./model
 PARAMETER num_thread 1
 PARAMETER num_predict 400
@@ -29,10 +30,10 @@ PARAMETER repeat_penalty 1.3
 
 def download(folder):
     files = ["config.json", "model.safetensors", "tokenizer.json", "tokenizer_config.json", "special_tokens_map.json"]
+    command = ["hf", "download", MODEL, *files, "--local-dir", folder]
+    patience = {"HF_HUB_ETAG_TIMEOUT": str(DOWNLOAD_SECONDS)}  # hf crashes if it inherits a very long one
     try:
-        subprocess.run(
-            ["hf", "download", MODEL, *files, "--local-dir", folder], check=True, capture_output=True, timeout=60
-        )
+        subprocess.run(command, env=os.environ | patience, check=True, capture_output=True, timeout=DOWNLOAD_SECONDS)
     except subprocess.SubprocessError as error:
         pytest.skip(f"{MODEL} could not be downloaded: {(error.stderr or b'it took too long')[-300:].decode()}")
 
