@@ -5,6 +5,8 @@ import pytest
 from seobandit.words.notices import Kind
 from tests.bot import EDIT, FILE, ORIGINAL, A, B
 
+pytestmark = pytest.mark.slow
+
 AT_49, AT_69 = "Waterproof running shoes from £49.", "Waterproof running shoes from £69."
 PATTERN, TYPED = "{original} Free delivery.", "Free delivery on waterproof trainers, from £49."
 

@@ -6,6 +6,8 @@ from seobandit.basics import clock
 from seobandit.store.journal import Notice
 from tests.bot import ORIGINAL, A, B
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def bot(bot):

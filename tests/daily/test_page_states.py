@@ -9,6 +9,8 @@ from seobandit.store.sites import TitleChange
 from seobandit.words.notices import Kind
 from tests.bot import EDIT, FILE, ORIGINAL, A, B
 
+pytestmark = pytest.mark.slow
+
 HTML = {"Content-Type": "text/html"}
 MAINTENANCE_PAGES = [
     Response(200, b"<html><head><title>Down for maintenance</title></head><body><p>Back soon", HTML),

@@ -5,6 +5,8 @@ import pytest
 from tests.bot import B
 from tests.publishers.sites.shopify import shopify_site
 
+pytestmark = pytest.mark.slow
+
 PATH = "/products/boots"
 OWN, OURS = "Waterproof boots from £49.", "Free delivery on boots, from £49."
 

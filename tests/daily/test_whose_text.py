@@ -7,6 +7,8 @@ from seobandit.store.journal import Notice
 from seobandit.words.notices import Level
 from tests.bot import FILE, ORIGINAL, A, B
 
+pytestmark = pytest.mark.slow
+
 MAINTENANCE = "We will be back soon."
 
 
